@@ -7,8 +7,8 @@ import click
 
 from agent import cli as agent_cli
 from crayonrails import cli as kit_cli
-from crayonrails.console import note
 from crayonrails.errors import CrayonError
+from crayonrails.system.console import note
 from maps import cli as maps_cli
 from server_stub import cli as server_cli
 from server_stub.weights.cli import weights

@@ -17,13 +17,13 @@ from agent.parts.part import Assembly, assemble
 from agent.tours.plan import Plan
 from crayonrails import Action, BadInput, Board, View
 from crayonrails.actions import Resign
-from crayonrails.advice import Hint, Mistake
 from crayonrails.boardfile import Card
 from crayonrails.bot import OWN_BUDGET, Budget
-from crayonrails.deck import random_stream
 from crayonrails.events import Drew
 from crayonrails.log import Log
+from crayonrails.referee.deck import random_stream
 from crayonrails.replay import Replay
+from crayonrails.showing.advice import Hint, Mistake
 from crayonrails.view import Observer
 
 _SAMPLES = 24

@@ -6,9 +6,9 @@ import click
 
 from agent.fuzzy.cli import fuzzy
 from agent.rulebook.cli import rulebook
-from crayonrails.console import note, print_json, say
+from crayonrails.cli.options import PATH, chosen_board, force_option, json_option, rule_option
 from crayonrails.errors import BadInput
-from crayonrails.options import PATH, chosen_board, force_option, json_option, rule_option
+from crayonrails.system.console import note, print_json, say
 
 
 @click.command()
@@ -37,15 +37,15 @@ def train(
     as_json: bool,
 ) -> None:
     """Learn MODELS from self-play: selector, phases, value, broad-value, neural, or by default all."""
-    from crayonrails.extras import needs_extra
+    from crayonrails.system.extras import needs_extra
 
     with needs_extra("train"):
         from agent.learning.trainers import TRAINERS, Course
 
     from agent.learning.pool import open_pool
     from agent.learning.store import FOLDER_VARIABLE, save_weights
-    from crayonrails.files import check_creatable, located
     from crayonrails.names import Names
+    from crayonrails.system.files import check_creatable, located
 
     chosen = set(map(Names("model", TRAINERS).resolve, models or TRAINERS))
     if board_name and not models:

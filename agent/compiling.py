@@ -9,7 +9,7 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
-from crayonrails.console import note
+from crayonrails.system.console import note
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]

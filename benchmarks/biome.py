@@ -21,7 +21,7 @@ from agent.htn.planning_bot import PlanningBot
 from benchmarks.playing import with_interval
 from crayonrails import load_board
 from crayonrails.arena import Arena, Entrant, schedule
-from crayonrails.console import print_table
+from crayonrails.system.console import print_table
 
 BOARDS = ("north-america", "simple", "generated:1", "generated:2", "generated:3")
 RECIPES = {

@@ -19,10 +19,10 @@ from agent.parts.choosers import USUAL_BUDGET
 from benchmarks.playing import with_interval
 from crayonrails import Action, Board, View, load_board
 from crayonrails.bot import Budget, seated
-from crayonrails.console import print_table, say
 from crayonrails.local import play_out
 from crayonrails.log import Seat
 from crayonrails.match import Match
+from crayonrails.system.console import print_table, say
 
 SAMPLES = (0, 30, 120, USUAL_BUDGET.samples)
 _boards: dict[bool, Board] = {}

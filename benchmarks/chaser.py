@@ -24,7 +24,7 @@ from benchmarks.playing import played, with_interval
 from crayonrails import Action, Bot, EndTurn, View
 from crayonrails.actions import Resign
 from crayonrails.arena import Arena, Entrant, Fixture, schedule
-from crayonrails.console import print_table
+from crayonrails.system.console import print_table
 
 _MOST_MOVES_A_PLACE = 200
 _BOARD_SEEDS = range(41, 46)

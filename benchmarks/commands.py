@@ -9,7 +9,7 @@ from statistics import median
 import click
 
 from benchmarks.processes import Cost, cost_of
-from crayonrails.console import print_table
+from crayonrails.system.console import print_table
 
 
 def run(arguments: str, cache: str) -> Cost:

@@ -12,7 +12,7 @@ from agent.parts.routers import AStar
 from benchmarks.playing import played, with_interval
 from crayonrails import Board, Bot, load_board
 from crayonrails.arena import Arena, Entrant, GameRecord, comparisons, schedule
-from crayonrails.console import print_table, say
+from crayonrails.system.console import print_table, say
 
 Maker = Callable[[], Bot]
 

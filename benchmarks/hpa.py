@@ -13,7 +13,7 @@ from agent.hierarchy.part import Hpa, HpaStar
 from agent.routing.graph import Graph
 from agent.routing.legs import NO_ARCS, Costs, costs_of
 from benchmarks.methods import Exact, Query, against_swift, generated, queries_on, repaired_legs, timed
-from crayonrails.console import print_table
+from crayonrails.system.console import print_table
 
 _TURN_OF_TRACK = 12
 _REPAIRS = 20

@@ -23,12 +23,12 @@ import click
 import msgspec
 
 from crayonrails.actions import Action, Build, EndTurn, Move, Place
-from crayonrails.connection import Address, Connection, connected
-from crayonrails.console import progress, say
-from crayonrails.loading import load_board
+from crayonrails.loading.finding import load_board
 from crayonrails.log import Entry, Seat
 from crayonrails.match import Match
 from crayonrails.messages import Act, Join, Over, Seated, Setup, State, Update
+from crayonrails.online.connection import Address, Connection, connected
+from crayonrails.system.console import progress, say
 from crayonrails.view import View
 
 P99_TARGET_MS = 50

@@ -16,7 +16,7 @@ from agent.routing.router import Router
 from benchmarks.playing import played, with_interval
 from crayonrails import Board, load_board
 from crayonrails.arena import Arena, Entrant, GameRecord, SeatRecord, named_entrants, schedule
-from crayonrails.console import print_table
+from crayonrails.system.console import print_table
 
 BOARDS = ("north-america", "simple", "generated:1", "generated:2", "generated:3")
 RIVALS = ("swift", "greedy", "random")

@@ -14,13 +14,13 @@ import click
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from crayonrails.bot import installed_bot
-from crayonrails.console import print_table
-from crayonrails.loading import load_board
+from crayonrails.loading.finding import load_board
 from crayonrails.local import Driver, drive
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
 from crayonrails.names import numbered
-from crayonrails.notebook import Notebook
+from crayonrails.showing.notebook import Notebook
+from crayonrails.system.console import print_table
 from server_stub.documents import replay_page
 
 LARGE_BOARD = "generated:1:210x180"

@@ -20,7 +20,7 @@ from agent.tours.layer import Layer
 from benchmarks.playing import played, with_interval
 from crayonrails import load_board
 from crayonrails.arena import Arena, Entrant, schedule
-from crayonrails.console import print_table
+from crayonrails.system.console import print_table
 
 
 class _Eager(Layer):

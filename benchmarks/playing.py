@@ -6,7 +6,7 @@ from statistics import fmean
 
 from crayonrails.arena import Arena, Fixture, GameRecord
 from crayonrails.arena.totals import mean_interval
-from crayonrails.console import progress
+from crayonrails.system.console import progress
 
 PEER_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "peer"
 

@@ -18,9 +18,9 @@ from benchmarks.stock import BOTS
 from crayonrails import Board, load_board
 from crayonrails.arena import Arena, Entrant, Fixture, named_entrants, schedule
 from crayonrails.arena.report import Report
-from crayonrails.console import print_table
-from crayonrails.deck import random_stream
-from crayonrails.options import split_list
+from crayonrails.cli.options import split_list
+from crayonrails.referee.deck import random_stream
+from crayonrails.system.console import print_table
 
 SEATS = 4
 

@@ -22,13 +22,13 @@ import click
 
 from crayonrails.board import Board
 from crayonrails.bot import find_bot
-from crayonrails.console import note, print_table
-from crayonrails.files import create_file
-from crayonrails.loading import load_board
+from crayonrails.loading.finding import load_board
 from crayonrails.local import play_out
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
 from crayonrails.referee.game import Game, new_deck
+from crayonrails.system.console import note, print_table
+from crayonrails.system.files import create_file
 
 PLAYERS = 4
 

@@ -18,8 +18,8 @@ from scipy.sparse.csgraph import dijkstra
 from agent.routing.network import Network
 from agent.routing.router import Router
 from crayonrails import View
-from crayonrails.console import print_table
 from crayonrails.hexgrid import hex_distance
+from crayonrails.system.console import print_table
 from tests.agent.oracle import NO_RENT, late_view, router_for, weighted_graph
 
 Query = tuple[int, int]

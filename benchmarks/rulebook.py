@@ -24,7 +24,7 @@ from agent.rulebook.training import revise, train
 from benchmarks.playing import with_interval
 from crayonrails import Board, load_board
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule
-from crayonrails.console import note, print_table, say
+from crayonrails.system.console import note, print_table, say
 
 UNSEEN = ("north-america", "generated:11", "generated:12", "generated:13")
 DEALS_A_BOARD = 25

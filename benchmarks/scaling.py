@@ -15,8 +15,8 @@ import click
 
 from benchmarks.processes import cost_of
 from benchmarks.stock import BOTS
-from crayonrails.console import note, print_table
-from crayonrails.options import split_list
+from crayonrails.cli.options import split_list
+from crayonrails.system.console import note, print_table
 
 TURNS = 20
 DOORS = {

@@ -12,7 +12,7 @@ from agent.learning.store import load_weights
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.selector import Branch
 from crayonrails import load_board
-from crayonrails.console import print_table, say
+from crayonrails.system.console import print_table, say
 
 
 @click.command(help=__doc__)

@@ -13,9 +13,9 @@ import click
 from benchmarks.playing import played
 from crayonrails import load_board
 from crayonrails.arena import Arena, named_entrants, schedule
-from crayonrails.console import say
-from crayonrails.deck import random_stream
-from crayonrails.options import split_list
+from crayonrails.cli.options import split_list
+from crayonrails.referee.deck import random_stream
+from crayonrails.system.console import say
 
 SIZES = ["", "", "", "", "", "", ":30x30", ":44x36", ":40x80", ":80x70"]
 

@@ -15,7 +15,7 @@ import click
 from benchmarks.playing import PEER_FOLDER, played, with_interval
 from crayonrails import load_board
 from crayonrails.arena import Arena, GameRecord, load_decks, named_entrants, schedule
-from crayonrails.console import note, print_table, say
+from crayonrails.system.console import note, print_table, say
 
 
 def solo_row(label: str, records: Sequence[GameRecord]) -> list[object]:

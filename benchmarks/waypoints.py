@@ -13,7 +13,7 @@ from agent.routing.legs import NO_ARCS, costs_of
 from agent.waypoints.part import PointsOfVisibility, Waypoints
 from benchmarks.methods import Exact, against_swift, queries_on, repaired_legs, timed
 from crayonrails import load_board
-from crayonrails.console import print_table
+from crayonrails.system.console import print_table
 
 BOARDS = ("north-america", "simple", "generated:41", "generated:41:190x190")
 

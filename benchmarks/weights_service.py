@@ -13,7 +13,7 @@ import click
 
 from crayonrails import load_board
 from crayonrails.arena import Arena, named_entrants, schedule
-from crayonrails.console import say
+from crayonrails.system.console import say
 from crayonrails.weights.learner import installed_learner
 from crayonrails.weights.messages import ServiceLimits
 from server_stub.weights.school import School

@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from crayonrails.boardfile import City, Demand
     from crayonrails.bot import Bot
     from crayonrails.errors import BadInput, CrayonError, Refusal
-    from crayonrails.following import Route
     from crayonrails.hexgrid import Milepost
-    from crayonrails.loading import load_board
+    from crayonrails.loading.finding import load_board
+    from crayonrails.queries.following import Route
     from crayonrails.view import View
 
 __all__ = [
@@ -59,7 +59,7 @@ __all__ = [
     "load_board",
 ]
 
-_HOMES = ("errors", "hexgrid", "actions", "boardfile", "board", "following", "view", "bot", "loading")
+_HOMES = ("errors", "hexgrid", "actions", "boardfile", "board", "queries.following", "view", "bot", "loading.finding")
 
 
 def __getattr__(name: str) -> Any:

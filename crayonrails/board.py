@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from crayonrails.boardcheck import BoardChecker
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN, BoardFile, City, DeckCard, Ferry, Flood, RailStrike, Tax
 from crayonrails.errors import BadInput
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show, within
-from crayonrails.mistakes import Findings
+from crayonrails.loading.checking import BoardChecker
+from crayonrails.loading.mistakes import Findings
 from crayonrails.rules import SPENDING_LIMIT, resolve_rules
 
 TERRAIN_PRICE = {CLEAR: 1, MOUNTAIN: 2, ALPINE: 5}  # R25

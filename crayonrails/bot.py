@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from crayonrails.actions import Action
 from crayonrails.board import Board
-from crayonrails.console import note
-from crayonrails.deck import random_stream
 from crayonrails.errors import BadInput
 from crayonrails.names import Names, clean_name
 from crayonrails.plugins import plugins
-from crayonrails.reasons import Explain
+from crayonrails.referee.deck import random_stream
+from crayonrails.showing.reasons import Explain
+from crayonrails.system.console import note
 from crayonrails.view import View
 
 DEFAULT_BOT = "swift"

@@ -8,7 +8,7 @@ from crayonrails.actions import Action, Resign, well_formed
 from crayonrails.bot import Bot, own_traceback
 from crayonrails.errors import MalformedAction, Refusal
 from crayonrails.match import Match
-from crayonrails.notebook import Notebook
+from crayonrails.showing.notebook import Notebook
 from crayonrails.view import Observer, View
 
 MAX_ACTIONS_A_TURN = 200

@@ -16,8 +16,8 @@ from crayonrails.board import Board
 from crayonrails.boardfile import MAX_SIDE, BoardFile, DeckCard
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Event
-from crayonrails.files import located, read_bytes
-from crayonrails.reasons import Reasons
+from crayonrails.showing.reasons import Reasons
+from crayonrails.system.files import located, read_bytes
 
 MAX_LINES = 500_000
 MAX_LINE_BYTES = 16 * 2**20

@@ -12,8 +12,8 @@ from crayonrails.boardfile import DeckCard
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Ending, Event
 from crayonrails.log import MAX_REASONS_BYTES_A_SEAT, Entry, Header, Refused, Seat, make_header, write_line
-from crayonrails.reasons import Reasons
 from crayonrails.referee.game import Game, new_deck
+from crayonrails.showing.reasons import Reasons
 
 
 class Standing(Struct, frozen=True):

@@ -6,18 +6,18 @@ from msgspec import Meta, Struct, field
 
 from crayonrails.actions import Action, Coordinate, snake_case
 from crayonrails.boardfile import BoardFile
-from crayonrails.coaching import Advice, Lesson
 from crayonrails.errors import CrayonError
 from crayonrails.events import Event
 from crayonrails.local import MAX_ACTIONS_A_TURN
 from crayonrails.log import MAX_REASONS_BYTES, Refused, Seat
 from crayonrails.match import Result
 from crayonrails.names import MAX_NAME_LENGTH
-from crayonrails.offers import Choice, Offer
 from crayonrails.position import Position
-from crayonrails.reasons import Reasons
-from crayonrails.recording import Frame, Setting
+from crayonrails.queries.offers import Choice, Offer
 from crayonrails.rules import MAX_PLAYERS
+from crayonrails.showing.coaching import Advice, Lesson
+from crayonrails.showing.reasons import Reasons
+from crayonrails.showing.recording import Frame, Setting
 
 PROTOCOL = 1
 MIN_TOKEN_LENGTH = 16

@@ -12,13 +12,13 @@ import msgspec
 
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
-from crayonrails.deck import Deck
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Drew, Event, EventDrawn, EventSetAside
-from crayonrails.files import located
 from crayonrails.log import Entry, Log
 from crayonrails.match import Match, Result
+from crayonrails.referee.deck import Deck
 from crayonrails.referee.game import Game, cards_in_play
+from crayonrails.system.files import located
 
 MAX_CPU_SECONDS = 60.0
 """A real game takes well under one. A log can be made whose every line is slow to check."""

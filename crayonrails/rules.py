@@ -8,8 +8,8 @@ import msgspec.inspect
 from msgspec import Meta, Struct
 
 from crayonrails.errors import BadInput
-from crayonrails.files import located, parse_json
 from crayonrails.names import Names, clean_name
+from crayonrails.system.files import located, parse_json
 
 MAX_PLAYERS = 6  # R3
 HAND_SIZE = 3  # R4

@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from crayonrails import choices, following
 from crayonrails.actions import Action, Build, BuildFerry, Cross, Deliver, Move
 from crayonrails.board import Board
 from crayonrails.boardfile import Card, City
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Built, Event, FerryBuilt, RentPaid, Upgraded
-from crayonrails.following import Route
 from crayonrails.hexgrid import Milepost
 from crayonrails.names import Names
 from crayonrails.position import Player, Position
+from crayonrails.queries import choices, following
+from crayonrails.queries.following import Route
 from crayonrails.referee.game import apply
 from crayonrails.referee.state import State
 from crayonrails.rules import SPENDING_LIMIT, Train
 from crayonrails.track import Track
 
 if TYPE_CHECKING:
-    from crayonrails.routes import RouteFinder
+    from crayonrails.queries.routes import RouteFinder
 
 Location = str | City | Milepost
 """A city, its name, or a milepost."""
@@ -138,7 +138,7 @@ class View(State):
 
     def _finder(self, step_cost: float) -> "RouteFinder":
         if step_cost not in self._finders:
-            from crayonrails.routes import RouteFinder  # Only bots that ask for routes wait for scipy.
+            from crayonrails.queries.routes import RouteFinder  # Only bots that ask for routes wait for scipy.
 
             if not step_cost >= 0:
                 raise BadInput(f"step_cost is 0 or more, not {step_cost}")

@@ -10,11 +10,11 @@ from msgspec import Struct
 from crayonrails.actions import Discard
 from crayonrails.arena import Arena, GameRecord, named_entrants, schedule
 from crayonrails.board import Board
-from crayonrails.console import progress
 from crayonrails.errors import BadInput
 from crayonrails.events import Built, Crossed, Delivered, FerryBuilt, Moved, PickedUp, Placed, RentPaid
 from crayonrails.hexgrid import Milepost
 from crayonrails.log import Entry
+from crayonrails.system.console import progress
 
 _USUAL_TURNS = (35, 90)
 _MOST_DISCARDS_A_DELIVERY = 0.6

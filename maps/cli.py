@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from crayonrails.options import PATH, chosen_board, force_option, json_option, map_option, rule_option
+from crayonrails.cli.options import PATH, chosen_board, force_option, json_option, map_option, rule_option
 
 if TYPE_CHECKING:
     from crayonrails.board import Board
@@ -93,9 +93,9 @@ def map_command(
     """
     import msgspec
 
-    from crayonrails.console import note, print_json, say
-    from crayonrails.regions import divide
     from crayonrails.rules import parse_overrides
+    from crayonrails.showing.regions import divide
+    from crayonrails.system.console import note, print_json, say
     from maps.exports import export
     from maps.reports import print_check, print_regions
     from maps.summary import describe, summarise
@@ -168,10 +168,10 @@ def _board(
     is_draft: bool,
 ) -> "Board":
     from crayonrails.board import Board
-    from crayonrails.files import located, read_json
-    from crayonrails.loading import board_path
+    from crayonrails.loading.finding import board_path
     from crayonrails.names import fold
     from crayonrails.rules import parse_overrides
+    from crayonrails.system.files import located, read_json
     from maps.catalogue import generated
     from maps.eurorails.importing import import_board
     from maps.own_board import draft_board
@@ -208,8 +208,8 @@ def _renewed(board: "Board", seed: int, cards: int | None, new_cards: bool, new_
 def _list_boards(as_json: bool) -> None:
     import inspect
 
-    from crayonrails.console import print_json, say
     from crayonrails.plugins import plugins
+    from crayonrails.system.console import print_json, say
 
     boards = plugins("board")
     about = {name: (inspect.getdoc(boards.load(name)) or "").partition("\n")[0] for name in boards.installed}

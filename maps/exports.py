@@ -8,11 +8,11 @@ import msgspec
 
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile
-from crayonrails.console import progress
 from crayonrails.errors import BadInput
-from crayonrails.files import check_creatable, create_file, located
-from crayonrails.regions import Division
 from crayonrails.rules import resolve_rules
+from crayonrails.showing.regions import Division
+from crayonrails.system.console import progress
+from crayonrails.system.files import check_creatable, create_file, located
 from maps.deck import generate_cards
 from maps.distances import Hauls, measure_hauls
 from maps.drawing.picture import draw_board

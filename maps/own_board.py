@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile
-from crayonrails.boardshape import as_board_file
+from crayonrails.loading.shaping import as_board_file
 from crayonrails.names import fold
 from maps.deck import generate_cards
 from maps.events import event_cards, event_sites

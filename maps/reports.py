@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from crayonrails.console import print_json, print_table, say
 from crayonrails.errors import BadInput
-from crayonrails.files import read_json
-from crayonrails.loading import board_path, load_board
-from crayonrails.mistakes import MOST_MISTAKES, Mistakes
-from crayonrails.regions import Division
+from crayonrails.loading.finding import board_path, load_board
+from crayonrails.loading.mistakes import MOST_MISTAKES, Mistakes
+from crayonrails.showing.regions import Division
+from crayonrails.system.console import print_json, print_table, say
+from crayonrails.system.files import read_json
 from maps.cautions import cautions
 from maps.own_board import draft_board
 

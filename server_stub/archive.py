@@ -12,11 +12,11 @@ import msgspec
 
 from crayonrails.bot import BotType, installed_bot
 from crayonrails.errors import BadInput, CrayonError
-from crayonrails.files import create_file, located, read_bytes, read_json, to_text
 from crayonrails.log import Entry, Log, read_log
 from crayonrails.match import Match, Result
 from crayonrails.messages import Ended, Rejected
 from crayonrails.replay import Replay, redo
+from crayonrails.system.files import create_file, located, read_bytes, read_json, to_text
 from server_stub.claims import claim, private
 from server_stub.plans import shared_board, warm_up
 from server_stub.waiting_list import WaitingList

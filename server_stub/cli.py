@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.console import note, say
+from crayonrails.cli.options import PATH, chosen_board, map_option, rule_option
 from crayonrails.errors import BadInput
-from crayonrails.options import PATH, chosen_board, map_option, rule_option
+from crayonrails.system.console import note, say
 from server_stub.play_command import play
 
 if TYPE_CHECKING:
@@ -60,8 +60,8 @@ def serve(
     import logging
     from contextlib import suppress
 
-    from crayonrails.connection import is_loopback
     from crayonrails.messages import Limits
+    from crayonrails.online.connection import is_loopback
     from crayonrails.rules import parse_overrides
     from server_stub.server import Settings
 

@@ -8,11 +8,11 @@ from functools import cache, partial
 from typing import TypeVar
 
 from crayonrails import messages
-from crayonrails.advice import installed_adviser
-from crayonrails.coaching import advice_for, lessons_for
 from crayonrails.errors import BadInput
 from crayonrails.messages import Frames, Question, Rejected, Reply
-from crayonrails.recording import Recorder
+from crayonrails.showing.advice import installed_adviser
+from crayonrails.showing.coaching import advice_for, lessons_for
+from crayonrails.showing.recording import Recorder
 from crayonrails.view import View
 from server_stub.guards import WorkAllowance
 from server_stub.plans import shared_board
@@ -137,7 +137,7 @@ class Desk:
 
 
 def _quote(view: View, question: messages.GetQuote) -> messages.Quote:
-    from crayonrails.quotes import quote_run, quote_track  # A server for bots alone never waits for scipy.
+    from crayonrails.queries.quotes import quote_run, quote_track  # A server for bots alone never waits for scipy.
 
     view = advance(view, question.after)
     offers = quote_run(view, question.to) if question.job == "run" else quote_track(view, question.to, question.start)

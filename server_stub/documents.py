@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from crayonrails.coaching import Lesson
 from crayonrails.log import Log
-from crayonrails.recording import Recorder
+from crayonrails.showing.coaching import Lesson
+from crayonrails.showing.recording import Recorder
 from server_stub.bundling import bundle, page_file
 
 _STYLES = ("base.css", "board.css", "game.css", "lobby.css")

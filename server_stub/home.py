@@ -11,12 +11,12 @@ from urllib.parse import urlencode
 import msgspec
 
 from crayonrails.boardfile import BoardFile
-from crayonrails.browser import show_in_browser
-from crayonrails.connection import Address, connected, is_loopback
-from crayonrails.console import note, say
 from crayonrails.errors import BadInput
-from crayonrails.files import located, read_json
 from crayonrails.messages import Create, Join, Limits, Seated, Setup, Waiting
+from crayonrails.online.connection import Address, connected, is_loopback
+from crayonrails.system.browser import show_in_browser
+from crayonrails.system.console import note, say
+from crayonrails.system.files import located, read_json
 from server_stub.claims import private
 from server_stub.server import PortInUse, Running, Settings, in_url, running_server, until_stopped
 

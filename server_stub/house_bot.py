@@ -6,10 +6,10 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from crayonrails.autoplay import Autoplayer, Manner
 from crayonrails.bot import BotType
 from crayonrails.messages import Act, Rejected, Reply, State, Update
-from crayonrails.workers import Workers
+from crayonrails.online.autoplay import Autoplayer, Manner
+from crayonrails.system.workers import Workers
 from server_stub.lobby import Lobby
 from server_stub.plans import Plan
 

@@ -9,12 +9,12 @@ from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crayonrails.browser import show_in_browser
-from crayonrails.connection import Address
-from crayonrails.console import note
 from crayonrails.log import write_line
 from crayonrails.match import Match
 from crayonrails.messages import Join, Limits
+from crayonrails.online.connection import Address
+from crayonrails.system.browser import show_in_browser
+from crayonrails.system.console import note
 from server_stub.archive import Archive, SavedGame, Secrets
 from server_stub.room import token_hash
 from server_stub.server import Running, Settings, running_server, until_stopped

@@ -13,7 +13,7 @@ from crayonrails.board import Board
 from crayonrails.boardfile import NO_MILEPOST, BoardFile
 from crayonrails.bot import BotType, installed_bot
 from crayonrails.errors import BadInput
-from crayonrails.loading import installed_board
+from crayonrails.loading.finding import installed_board
 from crayonrails.messages import Limits, Setup
 from crayonrails.referee.game import cards_in_play, check_table
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from crayonrails.cli.options import PATH, chosen_board, map_option, rule_option
 from crayonrails.errors import BadInput
-from crayonrails.options import PATH, chosen_board, map_option, rule_option
 
 _SETUP_OPTIONS = ("level", "rivals", "friends", "name", "board_name", "rule_settings", "seed")
 

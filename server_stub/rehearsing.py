@@ -7,9 +7,9 @@ from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Discarded, GameOver, TurnBegan
 from crayonrails.log import Entry, Refused
 from crayonrails.messages import Rehearsal
-from crayonrails.offers import Choice
-from crayonrails.recording import Camera, Frame
+from crayonrails.queries.offers import Choice
 from crayonrails.referee.game import apply
+from crayonrails.showing.recording import Camera, Frame
 from crayonrails.view import View
 
 

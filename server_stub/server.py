@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 from websockets.asyncio.server import Server, serve
 
 from crayonrails.boardfile import BoardFile
-from crayonrails.connection import SILENT, is_loopback
 from crayonrails.errors import BadInput
-from crayonrails.loading import DEFAULT_BOARD
+from crayonrails.loading.finding import DEFAULT_BOARD
 from crayonrails.messages import Limits
-from crayonrails.workers import Workers
+from crayonrails.online.connection import SILENT, is_loopback
+from crayonrails.system.workers import Workers
 from server_stub.archive import Archive
 from server_stub.front_door import FrontDoor
 from server_stub.house_bot import HouseBot

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from crayonrails.messages import Limits, Rejected
-from crayonrails.workers import Workers
+from crayonrails.system.workers import Workers
 from server_stub.archive import Archive, unknown_game
 from server_stub.lobby import Lobby
 from server_stub.plans import Planner

@@ -12,7 +12,7 @@ from crayonrails.events import Event, TurnBegan
 from crayonrails.log import Entry, Log, Refused
 from crayonrails.match import Match
 from crayonrails.messages import Act, Limits, Over, Rejected, Reply, State, Update
-from crayonrails.reasons import Reasons
+from crayonrails.showing.reasons import Reasons
 from crayonrails.view import View
 
 

@@ -10,9 +10,9 @@ from agent.biomes.clustering import Recipe, cluster
 from agent.biomes.observations import ATTRIBUTES, observe
 from agent.compiling import Floats
 from crayonrails.board import Board
-from crayonrails.files import located
 from crayonrails.names import numbered
-from crayonrails.regions import Division, Region
+from crayonrails.showing.regions import Division, Region
+from crayonrails.system.files import located
 
 _WORDS = {
     "major": "major cities",

@@ -13,7 +13,7 @@ from agent.biomes.observations import Observations
 from agent.biomes.ward import constrained_ward
 from agent.compiling import Floats, Longs
 from agent.routing.components import components
-from crayonrails.regions import MAX_REGIONS
+from crayonrails.showing.regions import MAX_REGIONS
 
 Method = Literal["gcc", "gac", "places", "attributes"]
 Count = Annotated[int, Meta(ge=1, le=MAX_REGIONS)]

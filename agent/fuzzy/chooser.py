@@ -13,8 +13,8 @@ from agent.tours.plan import Plan
 from agent.tours.settings import TourSettings
 from agent.tours.surveyor import Surveyor
 from agent.tours.tour_planner import Option, TourPlanner
-from crayonrails.reasons import Weighed
 from crayonrails.rules import HAND_SIZE
+from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
 
 _SHOWN = 4

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from crayonrails.console import print_json, say
-from crayonrails.options import PATH, force_option, json_option
+from crayonrails.cli.options import PATH, force_option, json_option
+from crayonrails.system.console import print_json, say
 
 
 @click.group()
@@ -19,7 +19,7 @@ def fuzzy() -> None:
 def copy(file: Path, force: bool) -> None:
     """Write the shipped rules to FILE, for you to edit."""
     from agent.fuzzy.rule_file import SHIPPED
-    from crayonrails.files import create_file
+    from crayonrails.system.files import create_file
 
     text = SHIPPED.read_text(encoding="utf-8")
     with create_file(file, overwrite=force) as out:

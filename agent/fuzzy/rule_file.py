@@ -7,8 +7,8 @@ from typing import cast
 
 from agent.fuzzy.rules import HIGHEST, INPUTS, LOWEST, VERDICT, Condition, Question, Rule, RuleSet, Term
 from crayonrails.errors import BadInput
-from crayonrails.files import located, read_bytes, to_text
 from crayonrails.names import Names
+from crayonrails.system.files import located, read_bytes, to_text
 
 SHIPPED = Path(__file__).with_name("shipped.rules")
 MAX_BYTES = 2**16

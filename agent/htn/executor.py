@@ -10,7 +10,7 @@ from agent.tours.chooser import Chooser
 from agent.tours.plan import Plan
 from crayonrails import Action, View
 from crayonrails.events import Drew, Event, EventDrawn, GoalRaised, Taxed
-from crayonrails.reasons import Explain
+from crayonrails.showing.reasons import Explain
 
 
 class Executor:

@@ -6,8 +6,8 @@ from agent.htn.engine import Step, Trail
 from agent.routing.graph import Graph
 from agent.tours.plan import Plan
 from crayonrails.hexgrid import Milepost
-from crayonrails.reasons import Reasons
-from crayonrails.telling import describe_action
+from crayonrails.showing.reasons import Reasons
+from crayonrails.showing.telling import describe_action
 from crayonrails.view import View
 
 

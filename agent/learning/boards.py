@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile, Card, Demand
-from crayonrails.deck import random_stream
-from crayonrails.loading import installed_board
+from crayonrails.loading.finding import installed_board
+from crayonrails.referee.deck import random_stream
 from crayonrails.rules import HAND_SIZE, Train
 
 _SIZES = ("", "", "", ":48x72", ":44x84", ":84x48", ":72x56", ":50x50", ":42x42", ":74x74")

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from agent.warming import load_kernels
 from crayonrails.arena.running import core_count
-from crayonrails.console import progress
+from crayonrails.system.console import progress
 
 T = TypeVar("T")
 

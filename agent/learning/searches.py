@@ -13,7 +13,7 @@ from agent.learning.self_play import played_match
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.selector import Situation, situation
 from crayonrails import Action, BadInput, Board, View
-from crayonrails.deck import random_stream
+from crayonrails.referee.deck import random_stream
 from crayonrails.rules import MAX_PLAYERS
 
 _SAMPLED_SHARE = 0.1

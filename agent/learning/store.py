@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from crayonrails.errors import BadInput
-from crayonrails.files import create_file, read_json
+from crayonrails.system.files import create_file, read_json
 
 FOLDER_VARIABLE = "CRAYONRAILS_WEIGHTS"
 SHIPPED = Path(__file__).with_name("weights")

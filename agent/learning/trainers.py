@@ -19,9 +19,9 @@ from agent.parts.choosers import ByPhase
 from agent.parts.routers import SelectingAStar
 from agent.tours.phased import Phases, Preference
 from crayonrails import Board
-from crayonrails.console import note
-from crayonrails.deck import random_stream
+from crayonrails.referee.deck import random_stream
 from crayonrails.rules import MAX_PLAYERS
+from crayonrails.system.console import note
 
 _ROUNDS = (
     {"solo": 0.12},

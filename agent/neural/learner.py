@@ -16,8 +16,8 @@ from agent.neural.practice import neural_with
 from agent.neural.shadowing import careers
 from agent.neural.weights import NeuralWeights, read_weights
 from crayonrails.arena import Arena, Entrant, GameRecord, comparisons, schedule
-from crayonrails.files import parse_json
 from crayonrails.log import read_log
+from crayonrails.system.files import parse_json
 from crayonrails.weights.learner import Trial
 
 logger = logging.getLogger(__name__)

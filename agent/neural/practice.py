@@ -19,7 +19,7 @@ from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Assembly, Part
 from agent.parts.routers import AStar
 from crayonrails import Board
-from crayonrails.deck import random_stream
+from crayonrails.referee.deck import random_stream
 
 RIVALS = 4
 _CONTESTS_A_BOARD = 10

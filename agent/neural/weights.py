@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from agent.neural.offers import INPUTS, Question
 from agent.neural.phases import PHASES, Phase
-from crayonrails.files import read_json
+from crayonrails.system.files import read_json
 from crayonrails.weights.learner import MAX_WEIGHTS_BYTES
 
 HIDDEN = 4

@@ -10,7 +10,7 @@ from agent.learning.store import weights_path
 from agent.parts.part import Assembly, Part
 from agent.tours.settings import FOR_THE_VALUE
 from agent.tours.valuing import ValueScorer, is_familiar
-from crayonrails.files import read_json
+from crayonrails.system.files import read_json
 
 _BROAD_STEPS = 40
 """Where cities lie further apart than this on average, the broad value plays worse than the formula."""

@@ -10,9 +10,9 @@ from agent.bots.stock import Swift
 from agent.htn.planning_bot import PlanningBot
 from agent.parts.part import SEAMS, Part
 from crayonrails import BadInput, Bot
-from crayonrails.files import located, read_toml
 from crayonrails.names import Names
 from crayonrails.plugins import plugins
+from crayonrails.system.files import located, read_toml
 
 MAX_PARTS_A_SEAM = 12
 

@@ -9,7 +9,7 @@ from agent.rulebook.exercise_database import EXERCISES
 from agent.rulebook.rule import Rule, read_rules
 from agent.rulebook.rule_database import RULES, open_rules
 from crayonrails.errors import BadInput
-from crayonrails.files import located
+from crayonrails.system.files import located
 
 SHIPPED = Path(__file__).with_name("learned.rules")
 STARTER = Path(__file__).with_name("starter.rules")

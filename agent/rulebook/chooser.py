@@ -14,7 +14,7 @@ from agent.rulebook.train import Reaction, TrainMachine, offer_reactions
 from agent.tours.chooser import NOTHING_FUNDED, Chooser
 from agent.tours.plan import Plan
 from agent.tours.tour_planner import TourPlanner
-from crayonrails.reasons import Weighed
+from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
 
 _OPTIONS_SHOWN = 4

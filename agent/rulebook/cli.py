@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.console import print_json, print_table, say
+from crayonrails.cli.options import PATH, chosen_board, force_option, json_option, rule_option
 from crayonrails.errors import BadInput
-from crayonrails.options import PATH, chosen_board, force_option, json_option, rule_option
+from crayonrails.system.console import print_json, print_table, say
 
 if TYPE_CHECKING:
     from agent.rulebook.rule import Rule
@@ -123,7 +123,7 @@ def export(folder: Path, file: Path, force: bool) -> None:
     """Write the rules to a text file."""
     from agent.rulebook.book import load_rules
     from agent.rulebook.rule import rules_text
-    from crayonrails.files import create_file
+    from crayonrails.system.files import create_file
 
     rules = load_rules(folder)
     with create_file(file, overwrite=force) as output:

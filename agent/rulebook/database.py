@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crayonrails.errors import BadInput
-from crayonrails.files import located
+from crayonrails.system.files import located
 
 FORMAT = 1
 _WAIT_SECONDS = 3.0

@@ -9,7 +9,7 @@ from agent.rulebook.database import Kind, transaction
 from agent.rulebook.exercise import NOT_ON_OFFER, Choice, Exercise
 from agent.rulebook.levels import LEVELS, MISSION, Offer
 from crayonrails.errors import BadInput
-from crayonrails.files import located
+from crayonrails.system.files import located
 
 EXERCISES = Kind(
     "an exercise database",

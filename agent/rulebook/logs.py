@@ -10,11 +10,11 @@ from agent.rulebook.exercise_database import add_exercises
 from agent.rulebook.querying import attach
 from agent.rulebook.watching import overrides, watch
 from agent.warming import load_kernels
-from crayonrails.console import progress
 from crayonrails.errors import BadInput
-from crayonrails.files import located
 from crayonrails.log import Log, read_log
 from crayonrails.names import fold
+from crayonrails.system.console import progress
+from crayonrails.system.files import located
 
 _PERSON = "human"
 """What a log gives as the bot of a seat that was played in the browser."""

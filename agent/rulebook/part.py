@@ -16,7 +16,7 @@ from agent.rulebook.chooser import RuleChooser
 from agent.rulebook.querying import Queries, attach
 from agent.tours.surveyor import Surveyor
 from agent.tours.tour_planner import TourPlanner
-from crayonrails.files import located
+from crayonrails.system.files import located
 
 
 class ByRules(Part, frozen=True):

@@ -17,7 +17,7 @@ from agent.rulebook.part import staff_of, with_chooser
 from agent.rulebook.querying import Queries, attach
 from agent.rulebook.rule import Rule
 from crayonrails.board import Board
-from crayonrails.deck import random_stream
+from crayonrails.referee.deck import random_stream
 
 _WHIM = 0.3
 _GAMES_A_BOARD = 25

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from agent.rulebook.levels import ANY, LEVELS, Level
 from crayonrails.errors import BadInput
-from crayonrails.files import located, read_bytes, to_text
 from crayonrails.names import Names
+from crayonrails.system.files import located, read_bytes, to_text
 
 MAX_RULES = 1000
 MAX_CONDITIONS = 6

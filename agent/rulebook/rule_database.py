@@ -8,7 +8,7 @@ from pathlib import Path
 from agent.rulebook.database import Kind, transaction
 from agent.rulebook.rule import MAX_RULES, Rule, check_count, parse_rule
 from crayonrails.errors import BadInput
-from crayonrails.files import located
+from crayonrails.system.files import located
 
 RULES = Kind(
     "a rule database",

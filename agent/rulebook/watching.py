@@ -24,10 +24,10 @@ from crayonrails.actions import Build, BuildFerry, Discard, EndTurn, Upgrade
 from crayonrails.board import Board
 from crayonrails.boardfile import Demand
 from crayonrails.bot import OWN_BUDGET
-from crayonrails.deck import random_stream
 from crayonrails.events import Built, Delivered, Event, FerryBuilt, PickedUp
 from crayonrails.hexgrid import edge_between
 from crayonrails.log import Entry, Log
+from crayonrails.referee.deck import random_stream
 from crayonrails.replay import Replay
 from crayonrails.rules import UPGRADE_PRICE
 from crayonrails.view import Observer, View

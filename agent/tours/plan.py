@@ -6,7 +6,7 @@ import numpy as np
 
 from agent.compiling import Ints
 from crayonrails.boardfile import Card
-from crayonrails.reasons import Weighed
+from crayonrails.showing.reasons import Weighed
 
 _NOTHING = np.empty(0, np.int32)
 

@@ -18,8 +18,8 @@ from agent.tours.shortlist import Legs
 from agent.tours.surveyor import Survey, Surveyor, building_clock, clock, upgraded_clock
 from agent.tours.timeline import NEVER, forecast
 from crayonrails.events import Delivered, Discarded
-from crayonrails.reasons import Weighed
 from crayonrails.rules import HAND_SIZE, RENT, SPENDING_LIMIT
+from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
 
 _MOST_DISCARDS = 3

@@ -14,9 +14,9 @@ from crayonrails.arena.playing import GameRecord
 from crayonrails.arena.running import Arena
 from crayonrails.arena.worker import STALL_SECONDS
 from crayonrails.board import Board
-from crayonrails.console import note
 from crayonrails.errors import BadInput, CrayonError
-from crayonrails.extras import needs_extra
+from crayonrails.system.console import note
+from crayonrails.system.extras import needs_extra
 
 with needs_extra("cluster"):
     import distributed

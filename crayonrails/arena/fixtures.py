@@ -9,12 +9,12 @@ from typing import NamedTuple
 from crayonrails.arena.entrants import Entrant
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
-from crayonrails.deck import random_stream
 from crayonrails.errors import BadInput
-from crayonrails.files import located
-from crayonrails.loading import deck_files, load_deck
+from crayonrails.loading.finding import deck_files, load_deck
+from crayonrails.referee.deck import random_stream
 from crayonrails.referee.game import cards_in_play, check_table
 from crayonrails.rules import MAX_PLAYERS
+from crayonrails.system.files import located
 
 USUAL_GAMES = 100
 

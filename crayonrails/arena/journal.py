@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from crayonrails.arena.playing import GameRecord
 from crayonrails.errors import BadInput
-from crayonrails.files import located
+from crayonrails.system.files import located
 
 T = TypeVar("T")
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.arena.journal import Journal
 from crayonrails.arena.playing import GameRecord
-from crayonrails.console import note
 from crayonrails.errors import BadInput
-from crayonrails.files import create_file, located
+from crayonrails.system.console import note
+from crayonrails.system.files import create_file, located
 
 
 class Keeper:

@@ -14,7 +14,7 @@ from crayonrails.events import Ending
 from crayonrails.local import Driver, drive
 from crayonrails.log import Seat
 from crayonrails.match import Match
-from crayonrails.notebook import Notebook
+from crayonrails.showing.notebook import Notebook
 from crayonrails.view import View
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from crayonrails.arena.report import Report
 from crayonrails.errors import BadInput
-from crayonrails.extras import needs_extra
+from crayonrails.system.extras import needs_extra
 
 with needs_extra("plot"):
     from matplotlib.axes import Axes

@@ -6,7 +6,7 @@ from typing import TextIO
 from crayonrails.arena.comparing import Comparison
 from crayonrails.arena.report import Report
 from crayonrails.arena.totals import Interval
-from crayonrails.console import print_table, say
+from crayonrails.system.console import print_table, say
 
 _CSV_HEADINGS = "game seed deck seat bot won turns ending cash refused_actions think_seconds forfeited"
 

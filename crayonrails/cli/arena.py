@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.console import note, print_json, progress
-from crayonrails.errors import BadInput
-from crayonrails.options import (
+from crayonrails.cli.options import (
     PATH,
     chosen_board,
     force_option,
@@ -20,6 +18,8 @@ from crayonrails.options import (
     split_list,
     think_option,
 )
+from crayonrails.errors import BadInput
+from crayonrails.system.console import note, print_json, progress
 
 if TYPE_CHECKING:
     from crayonrails.arena import Arena
@@ -128,7 +128,7 @@ def _venue(workers: int | None, scheduler: str | None, stall_seconds: float | No
 
 
 def _check_outputs(csv_path: Path | None, plot_path: Path | None, journal_path: Path | None, force: bool) -> None:
-    from crayonrails.files import check_creatable
+    from crayonrails.system.files import check_creatable
 
     paths = [path.resolve() for path in (csv_path, plot_path, journal_path) if path]
     if len(set(paths)) < len(paths):
@@ -144,7 +144,7 @@ def _check_outputs(csv_path: Path | None, plot_path: Path | None, journal_path: 
 
 def _write_outputs(report: "Report", csv_path: Path | None, plot_path: Path | None, force: bool) -> None:
     from crayonrails.arena.tables import write_csv
-    from crayonrails.files import create_file, located
+    from crayonrails.system.files import create_file, located
 
     if csv_path:
         with create_file(csv_path, overwrite=force) as file:

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.console import note, print_json, print_table, say
-from crayonrails.errors import BadInput
-from crayonrails.options import (
+from crayonrails.cli.options import (
     PATH,
     chosen_board,
     explain_option,
@@ -21,13 +19,15 @@ from crayonrails.options import (
     split_list,
     think_option,
 )
+from crayonrails.errors import BadInput
+from crayonrails.system.console import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from crayonrails.bot import Bot, BotType
-    from crayonrails.connection import Address
     from crayonrails.messages import Setup
+    from crayonrails.online.connection import Address
 
 _log_option = click.option("--log", "log_path", type=PATH, help="Write the game's log to this file.")
 _key_option = click.option("--key", default="", envvar="CRAYONRAILS_KEY", show_envvar=True, help="The server's key.")
@@ -69,13 +69,13 @@ def match(
 
     from crayonrails.bot import Budget, find_bot
     from crayonrails.cli.results import print_result
-    from crayonrails.files import check_creatable, create_file
-    from crayonrails.loading import load_deck
+    from crayonrails.loading.finding import load_deck
     from crayonrails.log import Seat
     from crayonrails.match import Match, Result
     from crayonrails.names import numbered
-    from crayonrails.online import bot_maker, play_match
+    from crayonrails.online.games import bot_maker, play_match
     from crayonrails.referee.game import cards_in_play, check_table
+    from crayonrails.system.files import check_creatable, create_file
 
     def on_result(result: Result) -> None:
         with redirect_stdout(output):
@@ -163,15 +163,15 @@ def connect(
     import asyncio
     import secrets
 
-    from crayonrails.autoplay import Manner
     from crayonrails.bot import Budget, find_bot
     from crayonrails.cli.results import one_line, print_result
-    from crayonrails.client import Client
     from crayonrails.eurorails import SCHEME
-    from crayonrails.files import check_creatable, create_file
     from crayonrails.messages import MIN_TOKEN_LENGTH, Join
     from crayonrails.names import clean_name
-    from crayonrails.online import bot_maker, fetch_log, play_with_progress
+    from crayonrails.online.autoplay import Manner
+    from crayonrails.online.client import Client
+    from crayonrails.online.games import bot_maker, fetch_log, play_with_progress
+    from crayonrails.system.files import check_creatable, create_file
 
     def tell(line: str) -> None:
         note(one_line(line))
@@ -231,7 +231,7 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
     import asyncio
 
     from crayonrails.cli.results import one_line
-    from crayonrails.online import list_games
+    from crayonrails.online.games import list_games
 
     games = asyncio.run(list_games(_address(url, key, authority)))
     if as_json:
@@ -259,7 +259,7 @@ def _warm_up(bot: "BotType") -> None:
 
 
 def _address(url: str, key: str, authority: Path | None) -> "Address":
-    from crayonrails.connection import checked_address
+    from crayonrails.online.connection import checked_address
 
     return checked_address(url, key, authority)
 
@@ -277,7 +277,7 @@ def _setup(
     board_name: str | None, rule_settings: tuple[str, ...], players: int | None, bots: list[str], seed: int | None
 ) -> "Setup | None":
     """None if any game will do."""
-    from crayonrails.loading import load_board
+    from crayonrails.loading.finding import load_board
     from crayonrails.messages import Setup
     from crayonrails.rules import parse_overrides
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.console import note, progress, say
-from crayonrails.options import PATH, force_option, json_option
+from crayonrails.cli.options import PATH, force_option, json_option
+from crayonrails.system.console import note, progress, say
 
 if TYPE_CHECKING:
-    from crayonrails.coaching import Lesson
     from crayonrails.log import Log
+    from crayonrails.showing.coaching import Lesson
 
 
 @click.command()
@@ -38,10 +38,10 @@ def replay(
 ) -> None:
     """Tell a logged game turn by turn, check it against the referee, review it, or write it as a page."""
     from crayonrails.cli.results import one_line, print_result
-    from crayonrails.files import check_creatable, located
     from crayonrails.log import read_log
     from crayonrails.replay import Replay
-    from crayonrails.telling import tell_turns
+    from crayonrails.showing.telling import tell_turns
+    from crayonrails.system.files import check_creatable, located
 
     log = read_log(log_path)
     names = [one_line(seat.name) for seat in log.header.seats]
@@ -79,8 +79,8 @@ def _seat_of(typed: str, names: list[str]) -> int:
 
 
 def _review(log: "Log", seat: int, name: str) -> list["Lesson"]:
-    from crayonrails.advice import installed_adviser
-    from crayonrails.coaching import lessons_for
+    from crayonrails.showing.advice import installed_adviser
+    from crayonrails.showing.coaching import lessons_for
 
     with progress(f"reviewing {name}", 100) as advance:
         shown = 0
@@ -104,9 +104,9 @@ def _print_review(name: str, lessons: list["Lesson"]) -> None:
 def _write_page(log: "Log", reviews: dict[int, list["Lesson"]], path: Path | None, force: bool, opens: bool) -> None:
     import tempfile
 
-    from crayonrails.browser import show_in_browser
-    from crayonrails.files import create_file
     from crayonrails.plugins import plugins
+    from crayonrails.system.browser import show_in_browser
+    from crayonrails.system.files import create_file
 
     page: str = plugins("service").load("page")(log, reviews)
     path = path or Path(tempfile.mkdtemp(prefix="crayonrails-")) / "replay.html"

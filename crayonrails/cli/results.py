@@ -2,9 +2,9 @@
 
 import msgspec
 
-from crayonrails.console import print_json, print_table, say
 from crayonrails.events import Ending
 from crayonrails.match import Result
+from crayonrails.system.console import print_json, print_table, say
 
 _HEADLINES: dict[Ending | None, str] = {
     "goal": "{winner} wins in {turns} turns.",

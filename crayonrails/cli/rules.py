@@ -2,8 +2,8 @@
 
 import click
 
-from crayonrails.console import print_json, print_table, say
-from crayonrails.options import chosen_board, json_option, map_option, rule_option
+from crayonrails.cli.options import chosen_board, json_option, map_option, rule_option
+from crayonrails.system.console import print_json, print_table, say
 
 
 @click.command()

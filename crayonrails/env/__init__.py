@@ -1,6 +1,6 @@
 """The game as a PettingZoo environment, for the extra `env`."""
 
-from crayonrails.extras import needs_extra
+from crayonrails.system.extras import needs_extra
 
 with needs_extra("env"):
     from crayonrails.env.environment import CrayonRailsEnv

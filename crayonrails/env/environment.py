@@ -14,7 +14,7 @@ from crayonrails.env.features import Features
 from crayonrails.env.menu import Menu
 from crayonrails.errors import BadInput
 from crayonrails.events import Delivered, Event
-from crayonrails.loading import DEFAULT_BOARD, load_board
+from crayonrails.loading.finding import DEFAULT_BOARD, load_board
 from crayonrails.local import MAX_ACTIONS_A_TURN
 from crayonrails.referee.game import Game, cards_in_play, check_table, new_deck
 from crayonrails.view import Observer, View

@@ -5,9 +5,6 @@ import time
 from collections.abc import Callable
 
 from crayonrails.bot import Bot, showing_failure
-from crayonrails.client import RECONNECT_SECONDS
-from crayonrails.connection import Unreachable
-from crayonrails.console import note
 from crayonrails.errors import CrayonError
 from crayonrails.eurorails.connection import PATIENCE_SECONDS, Connection, connected
 from crayonrails.eurorails.invitation import Invitation
@@ -17,7 +14,10 @@ from crayonrails.eurorails.room import enter, get_ready
 from crayonrails.eurorails.table import Table
 from crayonrails.local import Driver
 from crayonrails.match import Result
-from crayonrails.workers import Workers
+from crayonrails.online.client import RECONNECT_SECONDS
+from crayonrails.online.connection import Unreachable
+from crayonrails.system.console import note
+from crayonrails.system.workers import Workers
 
 _RETRY_SECONDS = 0.5
 _PROGRESS_ROUNDS = 10

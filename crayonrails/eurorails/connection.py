@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from crayonrails.connection import SILENT, Unreachable
 from crayonrails.eurorails.messages import Answer, read
-from crayonrails.extras import needs_extra
+from crayonrails.online.connection import SILENT, Unreachable
+from crayonrails.system.extras import needs_extra
 
 with needs_extra("socketio"):
     import aiohttp

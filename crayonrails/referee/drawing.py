@@ -3,7 +3,6 @@
 from collections.abc import Container, Iterable
 
 from crayonrails.boardfile import Card, DeckCard, Derailment, Flood, Storm, Tax
-from crayonrails.deck import Deck
 from crayonrails.events import (
     Derailed,
     Discarded,
@@ -17,6 +16,7 @@ from crayonrails.events import (
 )
 from crayonrails.hexgrid import Milepost
 from crayonrails.position import ActiveEvent
+from crayonrails.referee.deck import Deck
 from crayonrails.referee.state import State
 from crayonrails.rules import HAND_SIZE
 

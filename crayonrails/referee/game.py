@@ -7,11 +7,11 @@ from crayonrails import actions
 from crayonrails.actions import Action, well_formed
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
-from crayonrails.deck import Deck, random_stream
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Event, without_rivals_cards
 from crayonrails.position import Player, Position, Turn
 from crayonrails.referee import building, loads, moving, turns
+from crayonrails.referee.deck import Deck, random_stream
 from crayonrails.referee.drawing import fill_hands
 from crayonrails.referee.state import State
 from crayonrails.rules import HAND_SIZE, MAX_PLAYERS

@@ -1,10 +1,10 @@
 """What the referee's functions read and change."""
 
 from crayonrails.board import Board
-from crayonrails.deck import Deck
 from crayonrails.errors import Refusal
 from crayonrails.events import Borrowed, Event
 from crayonrails.position import Player, Position
+from crayonrails.referee.deck import Deck
 from crayonrails.referee.hazards import NO_HAZARDS, Hazards, hazards_of
 from crayonrails.rules import LOAN_LIMIT
 from crayonrails.track import Track

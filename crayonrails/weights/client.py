@@ -11,10 +11,10 @@ import msgspec
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from crayonrails.connection import Address, Unreachable, checked_address, is_loopback, open_socket
 from crayonrails.errors import BadInput, CrayonError
-from crayonrails.files import read_bytes, to_text
 from crayonrails.messages import Rejected
+from crayonrails.online.connection import Address, Unreachable, checked_address, is_loopback, open_socket
+from crayonrails.system.files import read_bytes, to_text
 from crayonrails.weights import messages
 from crayonrails.weights.learner import MAX_WEIGHTS_BYTES
 from crayonrails.weights.messages import Error, LoggedIn, Reply, Request, ServiceLimits, Upload, Uploaded, Versions

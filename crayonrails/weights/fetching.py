@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from crayonrails.atomic import write_atomically
-from crayonrails.console import note
 from crayonrails.errors import BadInput, CrayonError
-from crayonrails.files import located, read_bytes, to_text
 from crayonrails.messages import Rejected
+from crayonrails.system.atomic import write_atomically
+from crayonrails.system.console import note
+from crayonrails.system.files import located, read_bytes, to_text
 from crayonrails.weights.client import Account, logged_in
 from crayonrails.weights.learner import MAX_WEIGHTS_BYTES, Learner, installed_learner
 from crayonrails.weights.messages import GetWeights, Weights, digest

@@ -3,7 +3,7 @@
 from colorsys import hls_to_rgb
 
 from crayonrails.board import Board
-from crayonrails.regions import Division
+from crayonrails.showing.regions import Division
 from maps.drawing import outlines, symbols
 from maps.drawing.canvas import container, element
 from maps.drawing.labels import Text

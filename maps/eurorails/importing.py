@@ -9,8 +9,8 @@ from crayonrails.board import Board
 from crayonrails.boardfile import Area, BoardFile, Card, City, Crossing, Demand, EventCard, Ferry
 from crayonrails.errors import BadInput
 from crayonrails.eurorails import BOARD_NAME, BOARD_RULES
-from crayonrails.files import located
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show, to_plane
+from crayonrails.system.files import located
 from maps.eurorails import survey as surveyed
 
 _MARKS = {"clear": boardfile.CLEAR, "mountain": boardfile.MOUNTAIN, "alpine": boardfile.ALPINE}

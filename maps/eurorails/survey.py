@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from crayonrails.boardfile import Size
-from crayonrails.console import note
 from crayonrails.errors import BadInput
 from crayonrails.eurorails.messages import Demand
+from crayonrails.system.console import note
 
 _SOURCES = ("server.js", "shared/game-logic.js")
 _PATIENCE_SECONDS = 120

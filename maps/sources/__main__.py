@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from crayonrails.console import say
-from crayonrails.files import create_file
+from crayonrails.system.console import say
+from crayonrails.system.files import create_file
 from maps.sources.north_america import build_north_america
 from maps.sources.simple import build_simple
 from maps.writing import board_text

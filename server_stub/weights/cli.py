@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.console import note, print_json, print_table, say
-from crayonrails.options import PATH, force_option, json_option
+from crayonrails.cli.options import PATH, force_option, json_option
+from crayonrails.system.console import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from crayonrails.weights.client import Account

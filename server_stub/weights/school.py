@@ -5,7 +5,7 @@ import secrets
 from msgspec import Struct
 
 from crayonrails.errors import BadInput
-from crayonrails.files import located
+from crayonrails.system.files import located
 from crayonrails.weights.learner import Learner, Trial
 from server_stub.weights.store import Progress, Release, Store
 

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from websockets.asyncio.server import Server, serve
 
-from crayonrails.connection import SILENT, is_loopback
 from crayonrails.errors import BadInput
+from crayonrails.online.connection import SILENT, is_loopback
+from crayonrails.system.workers import Workers
 from crayonrails.weights.learner import Learner, installed_learner
 from crayonrails.weights.messages import ServiceLimits
-from crayonrails.workers import Workers
 from server_stub.server import in_url
 from server_stub.weights.school import School
 from server_stub.weights.session import Sessions

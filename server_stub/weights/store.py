@@ -7,9 +7,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from crayonrails.atomic import write_atomically
 from crayonrails.errors import BadInput
-from crayonrails.files import read_json
+from crayonrails.system.atomic import write_atomically
+from crayonrails.system.files import read_json
 from crayonrails.weights.learner import Trial
 from crayonrails.weights.messages import Version, digest
 

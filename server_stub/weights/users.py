@@ -10,10 +10,10 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from crayonrails.atomic import write_atomically
 from crayonrails.errors import BadInput
-from crayonrails.files import located, read_json
 from crayonrails.names import clean_name, fold
+from crayonrails.system.atomic import write_atomically
+from crayonrails.system.files import located, read_json
 from crayonrails.weights.messages import MAX_PASSWORD_LENGTH
 
 _MIN_PASSWORD_LENGTH = 10

@@ -6,10 +6,10 @@ import pytest
 
 from crayonrails.actions import Build, Deliver, EndTurn, Move, PickUp, Place
 from crayonrails.board import Board
-from crayonrails.files import create_file
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
-from crayonrails.reasons import Reasons, Weighed
+from crayonrails.showing.reasons import Reasons, Weighed
+from crayonrails.system.files import create_file
 from server_stub.documents import replay_page
 from tests.browser.support import (
     BOARD_FILE,

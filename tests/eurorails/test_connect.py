@@ -11,7 +11,7 @@ from crayonrails.bot import installed_bot
 from crayonrails.errors import CrayonError
 from crayonrails.eurorails.client import RoomClient
 from crayonrails.eurorails.invitation import Invitation
-from crayonrails.online import bot_maker
+from crayonrails.online.games import bot_maker
 from maps.writing import board_text
 from tests.eurorails.standin_game import BOARD_FILE, EAST_PORT, ID, WEST_PORT
 from tests.eurorails.standin_server import CODE, StandInServer, running

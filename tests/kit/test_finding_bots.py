@@ -8,7 +8,7 @@ import pytest
 
 from crayonrails import BadInput
 from crayonrails.bot import find_bot
-from crayonrails.extras import MissingExtra, needs_extra
+from crayonrails.system.extras import MissingExtra, needs_extra
 from tests.arena.support import ROOT, SMALL, run_apart
 
 TEN_LINES = (ROOT / "examples" / "opportunist.py").read_text("utf-8")

@@ -9,9 +9,9 @@ from pathlib import Path
 from crayonrails.actions import Build, BuildFerry, Cross, Deliver, Discard, EndTurn, Move, PickUp, Place
 from crayonrails.boardfile import Area, Derailment, Ferry, Flood
 from crayonrails.errors import Refusal
-from crayonrails.files import create_file
 from crayonrails.log import Seat
 from crayonrails.match import Match
+from crayonrails.system.files import create_file
 from tests.staging import ALPHA, BETA, MIDWAY, card, cards, line, river, snapshot, tiny_board
 
 SAMPLE = Path(__file__).with_name("format-1.jsonl")

@@ -8,12 +8,13 @@ import msgspec
 import numpy as np
 import pytest
 
-from crayonrails import browser, match
+from crayonrails import match
 from crayonrails.actions import EndTurn
 from crayonrails.bot import Bot
 from crayonrails.log import MAX_REASONS_BYTES, Seat, read_log
-from crayonrails.notebook import Notebook
-from crayonrails.reasons import Reasons, Weighed
+from crayonrails.showing.notebook import Notebook
+from crayonrails.showing.reasons import Reasons, Weighed
+from crayonrails.system import browser
 from tests.logs.scripted import SAMPLE
 from tests.staging import run_command, tiny_board
 

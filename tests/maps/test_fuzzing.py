@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from crayonrails import BadInput, load_board
-from crayonrails.loading import load_deck
+from crayonrails.loading.finding import load_deck
 from maps.cautions import cautions
 from maps.deck import generate_cards
 from maps.drawing.picture import draw_board

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from crayonrails import BadInput, load_board
-from crayonrails.loading import load_deck
+from crayonrails.loading.finding import load_deck
 from maps.deck import generate_cards
 from maps.drawing.picture import draw_board
 from maps.summary import summarise

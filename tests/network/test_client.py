@@ -15,12 +15,12 @@ from websockets.uri import parse_uri
 
 from crayonrails.actions import Deliver, EndTurn
 from crayonrails.bot import Bot, BotType
-from crayonrails.client import Client
-from crayonrails.connection import Address, Unreachable
 from crayonrails.errors import CrayonError
 from crayonrails.log import read_log
 from crayonrails.messages import Join, Limits, Setup
-from crayonrails.online import fetch_log, list_games
+from crayonrails.online.client import Client
+from crayonrails.online.connection import Address, Unreachable
+from crayonrails.online.games import fetch_log, list_games
 from server_stub import plans
 from tests.network.helpers import END_TURN, RANDOM, local_log, serving, until, verified_result, wire
 

@@ -13,7 +13,7 @@ import pytest
 from crayonrails.actions import Action
 from crayonrails.events import Event
 from crayonrails.messages import Limits, Reply, Request
-from crayonrails.schema import protocol_schema
+from crayonrails.online.schema import protocol_schema
 from tests.network.helpers import ROOT, environment, serving, verified_result, wire
 
 MANUAL = (ROOT / "docs" / "protocol.md").read_text(encoding="utf-8")
@@ -22,7 +22,7 @@ LEFT_OUT = "…"
 
 def test_the_committed_schema_is_current():
     committed = (ROOT / "docs" / "protocol.schema.json").read_text(encoding="utf-8")
-    assert committed == protocol_schema(), "run: python -m crayonrails.schema > docs/protocol.schema.json"
+    assert committed == protocol_schema(), "run: python -m crayonrails.online.schema > docs/protocol.schema.json"
 
 
 @pytest.mark.parametrize("union", [Request, Reply, Action, Event], ids=["requests", "replies", "actions", "events"])

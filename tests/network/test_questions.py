@@ -10,10 +10,10 @@ from websockets.exceptions import InvalidStatus
 from websockets.uri import parse_uri
 
 from crayonrails.actions import EndTurn
-from crayonrails.advice import Hint
 from crayonrails.log import read_log
 from crayonrails.messages import Limits, Rejected
-from crayonrails.reasons import Reasons
+from crayonrails.showing.advice import Hint
+from crayonrails.showing.reasons import Reasons
 from server_stub import desk
 from server_stub.guards import WorkAllowance
 from tests.network.helpers import END_TURN, HELLO, ILLEGAL, serving, until, wire

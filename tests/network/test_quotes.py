@@ -1,7 +1,7 @@
 """What a click on the map is offered."""
 
 from crayonrails.actions import Build, BuildFerry, Cross, Move, Place
-from crayonrails.quotes import quote_run, quote_track
+from crayonrails.queries.quotes import quote_run, quote_track
 from crayonrails.view import View
 from tests.staging import (
     ALPHA,

@@ -37,7 +37,7 @@ from crayonrails.errors import Refusal
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
 from crayonrails.replay import Replay
-from crayonrails.telling import tell_turns
+from crayonrails.showing.telling import tell_turns
 from crayonrails.track import Track
 from crayonrails.view import View
 from tests.staging import CITIES, COLUMNS, ROWS, card, line, river, snapshot, terrain, tiny_board

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from websockets.asyncio.client import connect
 
-from crayonrails.connection import Address
+from crayonrails.online.connection import Address
 from crayonrails.weights.client import Account
 from server_stub.weights.server import Settings, running_service
 from tests.papers.seated_parts import log_text, on_plain

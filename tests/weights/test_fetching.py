@@ -8,8 +8,8 @@ from websockets.asyncio.server import serve
 from agent.neural.weights import read_weights
 from crayonrails import BadInput
 from crayonrails.bot import find_bot
-from crayonrails.connection import Address
 from crayonrails.messages import Rejected
+from crayonrails.online.connection import Address
 from crayonrails.weights.client import PASSWORD_VARIABLE, Account
 from crayonrails.weights.fetching import fetch_weights
 from crayonrails.weights.messages import digest

@@ -28,7 +28,7 @@ from crayonrails.boardfile import (
 )
 from crayonrails.errors import BadInput
 from crayonrails.hexgrid import Edge, Milepost, edge_between, hex_distance, neighbours, show, within
-from crayonrails.mistakes import Findings
+from crayonrails.loading.mistakes import Findings
 from crayonrails.names import MAX_NAME_LENGTH, Names, clean_name, fold
 from crayonrails.rules import HAND_SIZE
 

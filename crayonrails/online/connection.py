@@ -17,8 +17,8 @@ from websockets.uri import WebSocketURI, parse_uri
 
 from crayonrails.actions import snake_case
 from crayonrails.errors import BadInput, CrayonError
-from crayonrails.files import MAX_FILE_BYTES, located
 from crayonrails.messages import PROTOCOL, Error, Hello, Rejected, Reply, Request, Welcome
+from crayonrails.system.files import MAX_FILE_BYTES, located
 
 T = TypeVar("T")
 

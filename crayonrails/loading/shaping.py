@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from crayonrails.boardfile import BoardFile, DeckCard
 from crayonrails.errors import BadInput
-from crayonrails.mistakes import Findings
+from crayonrails.loading.mistakes import Findings
 from crayonrails.names import MAX_NAME_LENGTH, Names, fold
 
 T = TypeVar("T")

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from crayonrails.actions import Action, Deliver, EndTurn
-from crayonrails.advice import Adviser, Hint
 from crayonrails.errors import Refusal
 from crayonrails.log import Entry, Log
-from crayonrails.reasons import Reasons
 from crayonrails.replay import Replay
-from crayonrails.telling import describe_entry, nearby
+from crayonrails.showing.advice import Adviser, Hint
+from crayonrails.showing.reasons import Reasons
+from crayonrails.showing.telling import describe_entry, nearby
 from crayonrails.view import View
 
 

@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from crayonrails.files import located
+from crayonrails.system.files import located
 
 
 def write_atomically(path: Path, data: bytes, *, replace: bool = True, private: bool = False) -> bool:

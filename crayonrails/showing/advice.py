@@ -8,7 +8,7 @@ from msgspec import Struct
 from crayonrails.actions import Action
 from crayonrails.log import Log
 from crayonrails.plugins import plugins
-from crayonrails.reasons import Reasons
+from crayonrails.showing.reasons import Reasons
 from crayonrails.view import View
 
 

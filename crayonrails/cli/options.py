@@ -37,7 +37,7 @@ samples_option = click.option(
 
 def chosen_board(board_name: str, rule_settings: tuple[str, ...]) -> "Board":
     """The board that `--map` and `--rule` describe."""
-    from crayonrails.loading import load_board
+    from crayonrails.loading.finding import load_board
     from crayonrails.rules import parse_overrides
 
     return load_board(board_name, parse_overrides(rule_settings))

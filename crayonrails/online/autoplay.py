@@ -12,9 +12,9 @@ from crayonrails.errors import Refusal
 from crayonrails.events import Event
 from crayonrails.local import Driver
 from crayonrails.messages import Act, State, Update
-from crayonrails.notebook import Notebook
+from crayonrails.showing.notebook import Notebook
+from crayonrails.system.workers import Workers
 from crayonrails.view import Observer, View
-from crayonrails.workers import Workers
 
 
 class Manner(NamedTuple):

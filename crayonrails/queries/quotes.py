@@ -6,14 +6,14 @@ from typing import Any
 import networkx as nx
 from msgspec.structs import replace
 
-from crayonrails import following
 from crayonrails.actions import Action, Build, BuildFerry, Cross, Move, Place
 from crayonrails.errors import BadInput, Refusal
-from crayonrails.following import Route
 from crayonrails.hexgrid import Milepost, show
 from crayonrails.log import Refused
-from crayonrails.offers import Offer
-from crayonrails.routes import FERRY_STEPS
+from crayonrails.queries import following
+from crayonrails.queries.following import Route
+from crayonrails.queries.offers import Offer
+from crayonrails.queries.routes import FERRY_STEPS
 from crayonrails.view import View
 
 _Path = tuple[Milepost, ...]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from crayonrails.bot import Bot
 from crayonrails.log import MAX_REASONS_BYTES
-from crayonrails.reasons import Reasons
+from crayonrails.showing.reasons import Reasons
 
 _CUT = "…"
 

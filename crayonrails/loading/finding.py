@@ -7,11 +7,11 @@ from typing import Any
 
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
-from crayonrails.boardshape import as_board_file, as_deck
 from crayonrails.errors import BadInput
-from crayonrails.files import located, read_json
-from crayonrails.mistakes import Mistakes
+from crayonrails.loading.mistakes import Mistakes
+from crayonrails.loading.shaping import as_board_file, as_deck
 from crayonrails.plugins import plugins
+from crayonrails.system.files import located, read_json
 
 DEFAULT_BOARD = "north-america"
 

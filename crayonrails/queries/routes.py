@@ -11,8 +11,8 @@ from scipy.sparse.csgraph import dijkstra
 
 from crayonrails.board import Board
 from crayonrails.errors import Refusal
-from crayonrails.following import Leg, Route, missing_legs
 from crayonrails.hexgrid import Edge, Milepost
+from crayonrails.queries.following import Leg, Route, missing_legs
 from crayonrails.referee.access import Allowance, allowances, check_allowances
 from crayonrails.referee.state import State
 from crayonrails.rules import FERRY_OWNERS, SPENDING_LIMIT

@@ -1,4 +1,4 @@
-"""The protocol's JSON Schema, made from the message types: `python -m crayonrails.schema`."""
+"""The protocol's JSON Schema, made from the message types: `python -m crayonrails.online.schema`."""
 
 import json
 

@@ -12,12 +12,12 @@ from crayonrails.boardfile import City
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut, without_rivals_cards
 from crayonrails.hexgrid import Milepost
 from crayonrails.log import Entry, Log, Seat
-from crayonrails.picture import Picture, picture_of
-from crayonrails.reasons import Reasons
 from crayonrails.referee.state import State
 from crayonrails.replay import Replay
 from crayonrails.rules import SPENDING_LIMIT, Train
-from crayonrails.telling import describe_card, describe_entry, nearby
+from crayonrails.showing.picture import Picture, picture_of
+from crayonrails.showing.reasons import Reasons
+from crayonrails.showing.telling import describe_card, describe_entry, nearby
 
 
 class Omen(Struct, frozen=True):

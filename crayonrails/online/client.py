@@ -10,14 +10,14 @@ from typing import Any
 from msgspec.structs import replace
 from websockets.client import backoff
 
-from crayonrails.autoplay import PLAINLY, Autoplayer, Manner
 from crayonrails.board import Board
 from crayonrails.bot import Bot
-from crayonrails.connection import Address, Connection, Unreachable, connected, rejection
-from crayonrails.console import note
 from crayonrails.errors import CrayonError
 from crayonrails.messages import Act, Error, Join, Over, Reply, State, Update, Waiting
-from crayonrails.workers import Workers
+from crayonrails.online.autoplay import PLAINLY, Autoplayer, Manner
+from crayonrails.online.connection import Address, Connection, Unreachable, connected, rejection
+from crayonrails.system.console import note
+from crayonrails.system.workers import Workers
 
 RECONNECT_SECONDS = 120
 

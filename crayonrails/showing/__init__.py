@@ -1,0 +1,1 @@
+"""What is told and drawn for people: words, recordings, reasons, advice and pictures."""

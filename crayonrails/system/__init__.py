@@ -1,0 +1,1 @@
+"""Files, the terminal, the browser, threads and optional libraries."""
