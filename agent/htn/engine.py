@@ -1,7 +1,9 @@
-"""The only module that imports GTPyhop: one quiet, backtracking domain that all bots and threads share."""
+"""The only module that uses GTPyhop: one quiet, backtracking domain that all bots and threads share."""
 
-import os
+import sys
 from collections.abc import Callable, Sequence
+from importlib.metadata import distribution
+from importlib.util import module_from_spec, spec_from_file_location
 from typing import Any, NamedTuple
 
 from agent.knowledge.spare_loads import SpareLoads
@@ -11,16 +13,24 @@ from crayonrails.actions import Action
 from crayonrails.errors import Refusal
 from crayonrails.view import View
 
-os.environ["GTPYHOP_QUIET"] = "true"
 
-import gtpyhop
-from gtpyhop.logging_system import get_logger
+def _own_gtpyhop() -> Any:
+    """GTPyhop keeps its domain and its strategy in globals, so another author's bot in this process would replace them.
 
-gtpyhop.main.verbose = 0
+    A copy of its planning module has its own. Outside its package it also prints no greeting and keeps no log.
+    """
+    path = distribution("gtpyhop-core").locate_file("gtpyhop/main.py")
+    spec = spec_from_file_location(f"{__name__}.gtpyhop", str(path))
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+gtpyhop = _own_gtpyhop()
+gtpyhop.verbose = 0
 gtpyhop.set_recursive_planning("recursive_dfs")
 gtpyhop.Domain("crayonrails")
-_logger = get_logger("gtpyhop_global")
-_logger.remove_handler(_logger.structured_handler)  # It would keep every record for ever.
 
 
 class Moment(NamedTuple):
@@ -56,7 +66,7 @@ Trail = tuple[str, ...]
 """The tasks above a step, from the root."""
 
 
-class _State(gtpyhop.State):  # type: ignore[misc]
+class _State(gtpyhop.State):  # type: ignore[name-defined, misc]
     """GTPyhop deep-copies and compares the state at each action. A moment never changes, so neither is needed."""
 
     def __init__(self, moment: Moment) -> None:
