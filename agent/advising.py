@@ -14,17 +14,17 @@ from agent.htn.tasks import plan_turn
 from agent.lookahead.future import Future, Imagination
 from agent.lookahead.planner import LookAhead
 from agent.parts.part import Assembly, assemble
+from agent.retracing import deeds
 from agent.tours.plan import Plan
 from crayonrails import Action, BadInput, Board, View
 from crayonrails.actions import Resign
 from crayonrails.boardfile import Card
 from crayonrails.bot import OWN_BUDGET, Budget
-from crayonrails.events import Drew
+from crayonrails.events import Drew, TurnBegan
 from crayonrails.log import Log
 from crayonrails.referee.deck import random_stream
 from crayonrails.replay import Replay
 from crayonrails.showing.advice import Hint, Mistake
-from crayonrails.view import Observer
 
 _SAMPLES = 24
 _LEAST_LOSS = 0.5
@@ -102,21 +102,12 @@ def _turns_lost(played: Future, better: Future, deals: Iterator[Sequence[Card]])
 
 
 def _stretches(replay: Replay, seat: int) -> Iterator[_Stretch]:
-    game = replay.match.game
-    observer = Observer(game.board, len(replay.log.header.seats), seat)
-    observer.hear(game.events_for(seat, game.deal))
     stretch = None
-    for index, (line, entry) in enumerate(replay.log.entries):
-        acts = entry.seat == seat and not entry.refused and not isinstance(entry.action, Resign)
-        if acts and stretch is None:
-            stretch = _Stretch(index, observer.view(game.position_for(seat)), [])
-        turn = game.position.turn
-        replay.take(line, entry)
-        observer.hear(game.events_for(seat, entry.events))
-        if acts and stretch:
-            stretch.played.append(entry.action)
-            drew = any(isinstance(event, Drew) for event in entry.events)
-            if drew or game.position.turn is not turn or game.position.ending:
-                if not stretch.view.position.turn.lost:
-                    yield stretch
-                stretch = None
+    for number, entry, before, look in deeds(replay):
+        if entry.seat != seat or before.turn.lost or isinstance(entry.action, Resign):
+            continue
+        stretch = stretch or _Stretch(number, look(), [])
+        stretch.played.append(entry.action)
+        if replay.match.game.position.ending or any(isinstance(event, Drew | TurnBegan) for event in entry.events):
+            yield stretch
+            stretch = None

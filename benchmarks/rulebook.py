@@ -18,7 +18,7 @@ from agent.learning.boards import varied_board
 from agent.learning.pool import open_pool
 from agent.rulebook.book import STARTER, load_rules, new_book
 from agent.rulebook.logs import add_logs
-from agent.rulebook.part import ByRules, with_chooser
+from agent.rulebook.part import STAFF_PARTS, ByRules
 from agent.rulebook.practice import Drill
 from agent.rulebook.training import revise, train
 from benchmarks.playing import with_interval
@@ -48,7 +48,7 @@ def starter_turns() -> list[int]:
 
 
 def by_rules(rules: Path) -> Entrant:
-    return Entrant("rulebook", partial(PlanningBot, *with_chooser(ByRules(rules))))
+    return Entrant("rulebook", partial(PlanningBot, *STAFF_PARTS, ByRules(rules)))
 
 
 def row(label: object, rules: object, turns: list[int]) -> list[object]:

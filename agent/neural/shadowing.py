@@ -22,6 +22,7 @@ from agent.neural.strategist import Strategist
 from agent.parts.choosers import Tours
 from agent.parts.part import assemble
 from agent.parts.routers import AStar
+from agent.retracing import deeds
 from crayonrails import Action, Board, View
 from crayonrails.actions import Build, BuildFerry, EndTurn, Upgrade
 from crayonrails.boardfile import DeckCard
@@ -31,7 +32,6 @@ from crayonrails.log import Log
 from crayonrails.referee.game import cards_in_play
 from crayonrails.replay import Replay
 from crayonrails.rules import UPGRADE_PRICE
-from crayonrails.view import Observer
 
 
 class _Shadow(Strategist):
@@ -41,13 +41,12 @@ class _Shadow(Strategist):
         self._spent = 0
         self._laid: Ints = np.empty(0, np.int32)
 
-    def watch(self, view: View, deeds: Sequence[Event]) -> None:
-        """`deeds` are the rest of the turn."""
+    def watch(self, view: View, rest_of_turn: Sequence[Event]) -> None:
         graph = self.surveyor.graph
-        built = [deed for deed in deeds if isinstance(deed, Built | FerryBuilt)]
-        self._train = next((deed.train for deed in deeds if isinstance(deed, Upgraded)), None)
-        self._spent = sum(deed.price for deed in built)
-        places = chain.from_iterable(deed.path if isinstance(deed, Built) else deed.ends for deed in built)
+        built = [event for event in rest_of_turn if isinstance(event, Built | FerryBuilt)]
+        self._train = next((event.train for event in rest_of_turn if isinstance(event, Upgraded)), None)
+        self._spent = sum(event.price for event in built)
+        places = chain.from_iterable(event.path if isinstance(event, Built) else event.ends for event in built)
         self._laid = np.array([graph.node[at] for at in places], np.int32)
         self.surveyor.network.sync(view)
         plan = self.plan(view)
@@ -78,23 +77,14 @@ def careers(log: Log) -> list[Career]:
     """By seat. A solo player has no rival, so `plain` races them on the same cards, and comes second in the list."""
     replay = Replay(log)
     game = replay.match.game
-    seats = range(len(log.header.seats))
-    shadows = [_Shadow(game.board) for _ in seats]
-    observers = [Observer(game.board, len(seats), seat) for seat in seats]
-    news = game.deal
-    for index, (line, entry) in enumerate(log.entries):
-        for observer in observers:
-            observer.hear(news)
-        turn = game.position.turn
-        builds = isinstance(entry.action, Build | BuildFerry | Upgrade | EndTurn) and not entry.refused
-        if builds and not turn.building:
-            view = observers[entry.seat].view(game.position_for(entry.seat))
-            shadows[entry.seat].hear(view)
-            later = (event for _, following in log.entries[index:] for event in following.events)
-            if not turn.lost:
-                shadows[entry.seat].watch(view, list(takewhile(lambda event: not isinstance(event, TurnBegan), later)))
-        replay.take(line, entry)
-        news = entry.events
+    shadows = [_Shadow(game.board) for _ in log.header.seats]
+    for number, entry, before, look in deeds(replay):
+        if isinstance(entry.action, Build | BuildFerry | Upgrade | EndTurn) and not before.turn.building:
+            shadow, view = shadows[entry.seat], look()
+            shadow.hear(view)
+            later = (event for _, following in log.entries[number:] for event in following.events)
+            if not before.turn.lost:
+                shadow.watch(view, list(takewhile(lambda event: not isinstance(event, TurnBegan), later)))
     end = game.position
     found = [
         shadow.career(end.round if player.goal_met else None, seat == end.winner)

@@ -1,6 +1,5 @@
 """The part `rulebook`, and the bot of that name."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -17,6 +16,9 @@ from agent.rulebook.querying import Queries, attach
 from agent.tours.surveyor import Surveyor
 from agent.tours.tour_planner import TourPlanner
 from crayonrails.system.files import located
+
+STAFF_PARTS = (AStar(), SparesByPayout())
+"""Those of the bot `rulebook`, but for its chooser."""
 
 
 class ByRules(Part, frozen=True):
@@ -54,9 +56,4 @@ def staff_of(assembly: Assembly) -> TourPlanner:
 class Rulebook(PlanningBot):
     """Commands on three levels by rules that it learned offline."""
 
-    parts = (AStar(), SparesByPayout(), ByRules())
-
-
-def with_chooser(chooser: Part) -> Iterable[Part]:
-    """The parts of the bot `rulebook`, with another chooser."""
-    return *(part for part in Rulebook.parts if part.seam != "chooser"), chooser
+    parts = (*STAFF_PARTS, ByRules())

@@ -13,7 +13,7 @@ from agent.rulebook.book import Book, load_rules
 from agent.rulebook.chooser import RuleChooser
 from agent.rulebook.exercise import Choice, Exercise
 from agent.rulebook.exercise_database import add_exercises, count_exercises
-from agent.rulebook.part import staff_of, with_chooser
+from agent.rulebook.part import STAFF_PARTS, staff_of
 from agent.rulebook.querying import Queries, attach
 from agent.rulebook.rule import Rule
 from crayonrails.board import Board
@@ -43,8 +43,8 @@ class _Pupil(Part, frozen=True):
         chooser.journal = self.journal
 
 
-def practise(book: Book, drill: Drill, games: int, pool: Pool) -> int:
-    """Adds an exercise for each of `games` seats, on deals that the book has not had. Returns how many it now holds."""
+def practise(book: Book, drill: Drill, games: int, pool: Pool) -> None:
+    """Adds an exercise for each of `games` seats, on deals that the book has not had."""
     rules = load_rules(book.rules)
     first = count_exercises(book.exercises)
     numbers = range(first, first + games)
@@ -52,7 +52,6 @@ def practise(book: Book, drill: Drill, games: int, pool: Pool) -> int:
     for batch in _pieces(range(len(jobs)), _BOARDS_AT_ONCE):
         played = pool.run("boards", jobs[batch.start : batch.stop])
         add_exercises(book.exercises, (exercise for exercises in played for exercise in exercises))
-    return count_exercises(book.exercises)
 
 
 def _pieces(numbers: range, size: int) -> Iterator[range]:
@@ -68,7 +67,7 @@ def _play(rules: Sequence[Rule], drill: Drill, numbers: range) -> list[Exercise]
     for seats in _pieces(numbers, players):
         pupils = [_Pupil(queries, []) for _ in range(players)]
         seed = random_stream(drill.seed, "exercise", seats.start).getrandbits(64)
-        end = played_match(board, [PlanningBot(*with_chooser(pupil)) for pupil in pupils], seed)
+        end = played_match(board, [PlanningBot(*STAFF_PARTS, pupil) for pupil in pupils], seed)
         for number, pupil, player in zip(seats, pupils, end.players, strict=False):
             exercises.append(
                 Exercise(f"practice {number}", False, end.round if player.goal_met else None, pupil.journal)

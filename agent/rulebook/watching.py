@@ -9,11 +9,12 @@ import msgspec
 import numpy as np
 
 from agent.parts.part import assemble
+from agent.retracing import deeds
 from agent.routing.styles import DIRECT
 from agent.rulebook.exercise import NOT_ON_OFFER, Choice, Exercise
 from agent.rulebook.levels import MISSION, ROUTE, TRAIN, Level, Offer
 from agent.rulebook.missions import Missions, offer_missions
-from agent.rulebook.part import Rulebook, staff_of
+from agent.rulebook.part import STAFF_PARTS, staff_of
 from agent.rulebook.querying import Queries
 from agent.rulebook.routes import offer_routes
 from agent.rulebook.situation import game_time
@@ -30,7 +31,7 @@ from crayonrails.log import Entry, Log
 from crayonrails.referee.deck import random_stream
 from crayonrails.replay import Replay
 from crayonrails.rules import UPGRADE_PRICE
-from crayonrails.view import Observer, View
+from crayonrails.view import View
 
 _SPENDING = Build | BuildFerry | Upgrade | EndTurn
 
@@ -39,17 +40,11 @@ def watch(log: Log, seat: int, queries: Queries) -> Exercise:
     """It sees what the player saw. Raises `BadInput` where the log and the referee disagree."""
     replay = Replay(log)
     game = replay.match.game
-    observer = Observer(game.board, len(log.header.seats), seat)
-    observer.hear(game.events_for(seat, game.deal))
     own = [entry for _, entry in log.entries if entry.seat == seat and not entry.refused]
-    watcher, done = _Watcher(game.board, queries, own), 0
-    for line, entry in log.entries:
-        if entry.seat == seat and not entry.refused:
-            if game.position.turn.seat == seat and not game.position.ending:
-                watcher.before(done, observer.view(game.position_for(seat)))
-            done += 1
-        replay.take(line, entry)
-        observer.hear(game.events_for(seat, entry.events))
+    watcher = _Watcher(game.board, queries, own)
+    for index, deed in enumerate(deed for deed in deeds(replay) if deed.entry.seat == seat):
+        if deed.before.turn.seat == seat:
+            watcher.before(index, deed.look())
     key = hashlib.sha256(msgspec.json.encode([log.header.deal, seat, [entry.action for entry in own]])).hexdigest()
     turns = game.position.round if game.position.players[seat].goal_met else None
     return Exercise(key, True, turns, watcher.choices)
@@ -72,8 +67,7 @@ class _Errand(NamedTuple):
 
 class _Watcher:
     def __init__(self, board: Board, queries: Queries, entries: Sequence[Entry]) -> None:
-        parts = [part for part in Rulebook.parts if part.seam != "chooser"]
-        self._staff = staff_of(assemble(parts, board, random_stream(0, "watcher"), OWN_BUDGET))
+        self._staff = staff_of(assemble(STAFF_PARTS, board, random_stream(0, "watcher"), OWN_BUDGET))
         self._surveyor, self._machine = self._staff.surveyor, TrainMachine()
         self._queries, self._entries = queries, entries
         self._errand = _Errand(0, None, False, [])

@@ -13,12 +13,13 @@ from hypothesis import strategies as st
 from agent.htn.planning_bot import PlanningBot
 from agent.rulebook.book import SHIPPED, STARTER
 from agent.rulebook.levels import LEVELS, MISSION
-from agent.rulebook.part import ByRules, with_chooser
+from agent.rulebook.part import STAFF_PARTS, ByRules
 from agent.rulebook.querying import Query
 from agent.rulebook.rule import parse_rule, read_rules
 from crayonrails import BadInput, Discard, Upgrade, load_board
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule
 from crayonrails.bot import find_bot
+from crayonrails.events import Delivered
 from crayonrails.referee.game import Game, new_deck
 from tests.agent.seats import Seated, view_of
 
@@ -124,7 +125,7 @@ def test_a_rule_is_obeyed(board, profile):
 def test_no_rule_discards_for_ever(board, profile):
     seated = play(board, profile("mission discard +1000"))
     assert seated.actions[:3] == [Discard()] * 3
-    assert any(type(event).__name__ == "Delivered" for event in seated.events)
+    assert any(isinstance(event, Delivered) for event in seated.events)
 
 
 def test_the_reasons_quote_the_rules_and_follow_the_train(board, profile):
@@ -147,7 +148,7 @@ def test_the_train_reports_a_mission_that_is_cut_short(board):
 
 
 def test_the_learned_rules_beat_the_starter_on_a_board_that_they_never_saw(board):
-    pair = [Entrant(path.stem, partial(PlanningBot, *with_chooser(ByRules(path)))) for path in (SHIPPED, STARTER)]
+    pair = [Entrant(path.stem, partial(PlanningBot, *STAFF_PARTS, ByRules(path))) for path in (SHIPPED, STARTER)]
     with Arena(0) as arena:
         turns = [record.turns for record in arena.play(schedule(board, pair, 20, seats=1))]
     assert sum(turns[::2]) < sum(turns[1::2])
