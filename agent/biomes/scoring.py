@@ -16,6 +16,8 @@ from agent.tours.surveyor import Survey
 _RICHEST = 3.0
 """A tiny region round one city is not worth many times more for being tiny."""
 _REGIONS_NAMED = 3
+_LEAST_TURN_WORTH = 0.1
+"""A profile may set it to 0."""
 
 
 class Credits(NamedTuple):
@@ -58,7 +60,8 @@ class RegionScorer(Scorer):
             # A new card comes with the first delivery, so only this much track is sure to be built.
             credit[tour] = self._for_track(layouts.sections[tour, : layouts.stop_needs[tour, first[tour]]])
             credit[tour] += self._for_start(survey.hauls.stop_city[survey.tours[tour, 0]])
-        return scores._replace(worth=scores.worth + credit / (self.turn_worth if self._credits.in_turns else 1))
+        unit = max(self.turn_worth, _LEAST_TURN_WORTH) if self._credits.in_turns else 1
+        return scores._replace(worth=scores.worth + credit / unit)
 
     def remarks(self, plan: Plan) -> tuple[str, ...]:
         atlas, remarks = self._credits.atlas, list(self._inner.remarks(plan))

@@ -18,6 +18,8 @@ from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
 
 _SHOWN = 4
+_LEAST_TURN_WORTH = 0.1
+"""A profile may set it to 0."""
 
 
 class FuzzyChooser(TourPlanner):
@@ -33,7 +35,7 @@ class FuzzyChooser(TourPlanner):
     ) -> None:
         super().__init__(Surveyor(assembly.router), settings, assembly.make_scorer)
         self._judges, self._breadth, self._coin = judges, breadth, coin
-        self._turn_worth = 1.0 if assembly.scores_turns else settings.settled_turn_worth
+        self._turn_worth = 1.0 if assembly.scores_turns else max(settings.settled_turn_worth, _LEAST_TURN_WORTH)
         self._reasons: list[str] = []
 
     def choose_tour(self, view: View) -> Plan:

@@ -1,10 +1,14 @@
 """A profile: a TOML file that makes a bot from named parts."""
 
+import os
+import re
+import tomllib
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
+from msgspec import inspect
 
 from agent.bots.stock import Swift
 from agent.htn.planning_bot import PlanningBot
@@ -12,17 +16,19 @@ from agent.parts.part import SEAMS, Part
 from crayonrails import BadInput, Bot
 from crayonrails.names import Names
 from crayonrails.plugins import plugins
-from crayonrails.system.files import located, read_toml
+from crayonrails.system.files import located, read_bytes, to_text
 
-MAX_PARTS_A_SEAM = 12
+MAX_BYTES = 2**16
+MAX_DOTS_A_LINE = 500
+"""tomllib's memory grows with the square of a dotted key's length: 4 GB for one that fills the file."""
 
 
 def profile_bot(path: Path) -> type[Bot]:
     """The service `profile`. A seam that the file leaves out has the parts of `swift`."""
-    document = read_toml(path)
+    data = read_bytes(path, MAX_BYTES)
     with located(path):
         keys = Names("key", [*SEAMS, *plugins("part").installed])
-        tables = keys.resolve_keys(document)
+        tables = keys.resolve_keys(_parse(to_text(data)))
         listed = {seam: _part_names(seam, tables.pop(seam, None)) for seam in SEAMS}
         names = [name for seam in SEAMS for name in listed[seam]]
         if unused := tables.keys() - set(names):
@@ -35,6 +41,18 @@ def profile_bot(path: Path) -> type[Bot]:
     return type(path.stem, (PlanningBot,), {"parts": tuple(parts.values())})
 
 
+def _parse(text: str) -> dict[str, Any]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > MAX_DOTS_A_LINE:
+            raise BadInput(f"line {number} has more dots than the limit of {MAX_DOTS_A_LINE}")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadInput("the TOML is nested too deeply") from None
+    except ValueError as error:
+        raise BadInput(f"not TOML: {error}") from None
+
+
 def _part_names(seam: str, written: object) -> list[str]:
     installed = plugins("part")
     if written is None:
@@ -43,8 +61,6 @@ def _part_names(seam: str, written: object) -> list[str]:
     typed = [written] if isinstance(written, str) else written
     if not isinstance(typed, list) or not all(isinstance(name, str) for name in typed):
         raise BadInput(f"{seam} is a part's name or a list of names")
-    if len(typed) > MAX_PARTS_A_SEAM:
-        raise BadInput(f"{seam} lists more than the limit of {MAX_PARTS_A_SEAM} parts")
     with located(seam):
         names = [installed.names.resolve(name) for name in typed]
         Names("part", names)
@@ -61,23 +77,34 @@ def _part(name: str, table: object, folder: Path) -> Part:
             raise BadInput("a part's settings are a table")
         if table and not kind.__struct_fields__:
             raise BadInput("this part has no settings")
-        return msgspec.convert(_as_declared(table, kind), kind, dec_hook=partial(_path_from, folder))
+        settings = _as_declared(table, inspect.type_info(kind), "")
+        return msgspec.convert(settings, kind, dec_hook=partial(_path_from, folder))
 
 
-def _as_declared(table: dict[str, Any], kind: type[msgspec.Struct]) -> dict[str, Any]:
-    """With each key in its field's own spelling, in nested settings too."""
-    settings = Names("setting", kind.__struct_fields__).resolve_keys(table)
-    for field in msgspec.structs.fields(kind):
-        nested = (each for each in get_args(field.type) or [field.type] if hasattr(each, "__struct_fields__"))
-        if isinstance(settings.get(field.name), dict) and (inner := next(nested, None)):
-            settings[field.name] = _as_declared(settings[field.name], inner)
-    return settings
+def _as_declared(value: Any, declared: inspect.Type, setting: str) -> Any:
+    """With each key, and each word of a fixed choice, in the part's own spelling."""
+    match value, declared:
+        case dict(), inspect.StructType(fields=fields):
+            types = {field.encode_name: field.type for field in fields}
+            settings = Names("setting", types).resolve_keys(value)
+            return {key: _as_declared(each, types[key], key) for key, each in settings.items()}
+        case list(), inspect.CollectionType(item_type=item):
+            return [_as_declared(each, item, setting) for each in value]
+        case str(), inspect.LiteralType(values=words) if value not in words:
+            with located(setting):
+                return Names("choice", map(str, words)).resolve(value)
+        case _, inspect.UnionType(types=members):
+            for member in members:
+                value = _as_declared(value, member, setting)
+    return value
 
 
 def _path_from(folder: Path, kind: type, value: Any) -> Path:
     if kind is not Path or not isinstance(value, str):
         raise TypeError("Expected a path in quotes")
-    return folder / Path(value.strip()).expanduser()
+    if re.search(r"[\x00-\x1f]", written := value.strip()):
+        raise ValueError(f"The path {written!r} holds a control character; write / between folders")
+    return folder / os.path.expanduser(written)  # noqa: PTH111 Unlike pathlib's, it lets a name begin with ~.
 
 
 def _check_fit(listed: dict[str, list[str]], parts: dict[str, Part]) -> None:

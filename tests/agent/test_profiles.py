@@ -12,7 +12,7 @@ from agent.parts.profiles import profile_bot
 from crayonrails import BadInput, load_board
 from crayonrails.bot import installed_bot
 from crayonrails.plugins import plugins
-from tests.agent.test_learning import crayonrails
+from tests.staging import run_command
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "thrifty.toml"
 BOARD = load_board("generated:3:36x36")
@@ -52,6 +52,26 @@ def test_a_profile_reads_the_same_however_it_was_saved(tmp_path):
     assert profile(tmp_path, saved).parts == profile_bot(EXAMPLE).parts
 
 
+def test_the_words_of_a_choice_may_be_in_any_letter_case(tmp_path):
+    text = "chooser = ['fuzzy', 'chaser']\nfuzzy.decides = ['Keep', ' BUILD']\nchaser.algorithm = 'BMTS'"
+    *_, fuzzy, chaser = profile(tmp_path, text).parts
+    assert (fuzzy.decides, chaser.algorithm) == (("keep", "build"), "bmts")
+
+
+def test_a_path_may_begin_with_a_tilde_that_is_no_home(tmp_path):
+    (tmp_path / "~my old.rules").write_bytes(b"route direct 1")
+    chooser = profile(tmp_path, "chooser = 'rulebook'\nrulebook.rules = '~my old.rules'").parts[-1]
+    assert chooser.rules == tmp_path / "~my old.rules"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("knowledge", ["[]", "['value', 'biomes']"])
+def test_a_turn_may_be_worth_nothing(tmp_path, knowledge):
+    worths = "first_turn_worth = 0\nsettled_turn_worth = 0\nlate_turn_worth = 0"
+    bot = profile(tmp_path, f"knowledge = {knowledge}\nchooser = 'fuzzy'\n[fuzzy.constants]\n{worths}")
+    assert played_match(BOARD, [bot()], 1).ending == "goal"
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -72,8 +92,13 @@ def test_a_profile_reads_the_same_however_it_was_saved(tmp_path):
         ("[tours.constants]\nkept_tour = 1", "did you mean 'kept_tours'?"),
         ("[tours.constants]\ndiscount = nan", "discount"),
         ("\n\nchooser = tours", "not TOML: Invalid value (at line 3"),
-        ("a = " + "[" * 5000, "nested too deeply"),
-        ("#" * 70_000, "larger than the limit of 64 KiB"),
+        ("a = " + "[" * 30_000, "nested too deeply"),
+        ("\n" + "a." * 501 + "a = 1", "line 2 has more dots than the limit of 500"),
+        ("a." * 500 + "a = 1", "unknown key 'a'"),
+        ("chooser = 'fuzzy'\nfuzzy.decides = ['kep']", "[fuzzy]: decides: unknown choice 'kep'; did you mean 'keep'?"),
+        ('chooser = "fuzzy"\nfuzzy.rules = "my\\new.rules"', "write / between folders - at `$.rules`"),
+        ('chooser = "fuzzy"\nfuzzy.rules = "\\u0000"', "holds a control character"),
+        ("#" * (2**16 + 1), "larger than the limit of 64 KiB"),
         ("chooser = 'tours'".encode("utf-16"), "line 1 is not UTF-8"),
     ],
     ids=lambda value: str(value)[:30],
@@ -104,9 +129,9 @@ def test_any_profile_is_a_bot_or_bad_input(tmp_path, document):
         assert {"router", "chooser"} <= {part.seam for part in parts}
 
 
-def test_a_profile_plays_in_the_arenas_workers():
+def test_a_profile_plays_in_the_arenas_workers(capsys):
     arguments = ("--bots", f"{EXAMPLE},greedy", "--games", 2, "--workers", 1, "--map", "generated:3:36x36", "--json")
-    report = json.loads(crayonrails("arena", *arguments).stdout)
+    report = json.loads(run_command(capsys, "arena", *arguments)[1])
     assert report["unfinished"] == 0
     assert {bot["name"]: bot["refused_actions"] for bot in report["bots"]} == {"thrifty": 0, "greedy": 0}
 
