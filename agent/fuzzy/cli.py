@@ -8,9 +8,12 @@ from crayonrails.cli.options import PATH, force_option, json_option
 from crayonrails.system.console import print_json, say
 
 
-@click.group()
-def fuzzy() -> None:
+@click.group(invoke_without_command=True)
+@click.pass_context
+def fuzzy(context: click.Context) -> None:
     """Copy and check the rules of the bot `fuzzy`."""
+    if context.invoked_subcommand is None:
+        say(context.get_help())
 
 
 @fuzzy.command()

@@ -7,7 +7,7 @@ from typing import cast
 
 from agent.fuzzy.rules import HIGHEST, INPUTS, LOWEST, VERDICT, Condition, Question, Rule, RuleSet, Term
 from crayonrails.errors import BadInput
-from crayonrails.names import Names
+from crayonrails.names import Names, clean_name
 from crayonrails.system.files import located, read_bytes, to_text
 
 SHIPPED = Path(__file__).with_name("shipped.rules")
@@ -15,11 +15,10 @@ MAX_BYTES = 2**16
 
 _SHAPES = {"falls": (1.0, 0.0), "rises": (0.0, 1.0), "peaks": (0.0, 1.0, 0.0), "holds": (0.0, 1.0, 1.0, 0.0)}
 _FURTHEST = 10**6
-_WORD = r"[^\W\d][\w-]{0,39}"
 _HEADING = re.compile(r"\[(.*)\]")
-_TERM = re.compile(rf"({_WORD}) is ({_WORD}) ?= ?(\S+) ?(.*)")
-_RULE = re.compile(rf"if (.+) then (?:{VERDICT} is )?({_WORD})")
-_CONDITION = re.compile(rf"({_WORD}) is (not )?({_WORD})")
+_TERM = re.compile(r"(\S+) is ([^\s=]+) ?= ?(\S+) ?(.*)")
+_RULE = re.compile(rf"if (.+) then (?:{VERDICT} is )?(\S+)")
+_CONDITION = re.compile(r"(\S+) is (not )?(\S+)")
 _KEYWORDS = ("if", "is", "not", "and", "or", "then")
 _VARIABLES = Names("input", dict.fromkeys([*chain(*INPUTS.values()), VERDICT]))
 
@@ -61,7 +60,8 @@ def parse_rules(text: str) -> RuleSet:
 def _add_term(terms: _Terms, line: str) -> None:
     if not (found := _TERM.fullmatch(line)):
         raise BadInput("expected a [heading], a rule that starts with 'if', or a term like 'cash is low = falls 10 30'")
-    variable, name, shape = _VARIABLES.resolve(found[1]), found[2], Names("shape", _SHAPES).resolve(found[3])
+    variable, name = _VARIABLES.resolve(found[1]), clean_name(found[2], "term")
+    shape = Names("shape", _SHAPES).resolve(found[3])
     known = terms.setdefault(variable, {})
     if name in _KEYWORDS:
         raise BadInput(f"{name!r} cannot name a term")

@@ -1,6 +1,7 @@
 import json
 import operator
 import random
+import unicodedata
 from functools import reduce
 
 import numpy as np
@@ -75,12 +76,21 @@ def test_a_byte_order_mark_line_endings_spacing_and_case_change_nothing(tmp_path
     assert read_rules(path) == parse_rules(SAMPLE)
 
 
+@pytest.mark.parametrize("word", ["nízký", "थोड़ा", "İyi"])
+def test_a_term_is_a_word_of_any_language_however_its_accents_are_composed(word):
+    text = SAMPLE.replace("low =", f"{unicodedata.normalize('NFD', word)} =").replace(" low ", f" {word} ")
+    assert Judge(parse_rules(text)["keep"])({"cash": [5, 35], "wait": [0, 0]}).values.tolist() == [20, 80]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("if csah is low then keep", "unknown input 'csah'; did you mean 'cash'"),
         ("if cash is lwo then keep", "did you mean 'low'"),
         ("if cash is low then stay", "choose from discard, keep"),
+        ("if cash is low then keep.", "did you mean 'keep'"),
+        (f"cash is {'x' * 81} = rises 1 2", "1 to 80 characters"),
+        ("cash is high = rises 1 1000001", "not between -1,000,000 and 1,000,000"),
         ("if cash is low", "ends with 'then'"),
         ("if cash low then keep", "is not a condition"),
         ("if cash is low or wait is long then keep", "one rule for each case"),
@@ -117,6 +127,12 @@ def test_a_file_that_cannot_be_used_says_why(tmp_path, data, message):
     (tmp_path / "mine.rules").write_bytes(data)
     with pytest.raises(BadInput, match=message):
         read_rules(tmp_path / "mine.rules")
+
+
+def test_the_bare_command_prints_its_help(capsys):
+    status, output, _ = run_command(capsys, "fuzzy")
+    assert status == 0
+    assert "\n  check " in output
 
 
 def test_a_copy_passes_the_check_and_is_not_written_over(tmp_path, capsys):
