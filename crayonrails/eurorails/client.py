@@ -1,7 +1,5 @@
 """Seats a bot in a room and plays to the end, coming back after a drop where the server allows it."""
 
-import asyncio
-import time
 from collections.abc import Callable
 
 from crayonrails.bot import Bot, showing_failure
@@ -14,12 +12,11 @@ from crayonrails.eurorails.room import enter, get_ready
 from crayonrails.eurorails.table import Table
 from crayonrails.local import Driver
 from crayonrails.match import Result
-from crayonrails.online.client import RECONNECT_SECONDS
 from crayonrails.online.connection import Unreachable
+from crayonrails.online.retries import RECONNECT_SECONDS, Retries
 from crayonrails.system.console import note
 from crayonrails.system.workers import Workers
 
-_RETRY_SECONDS = 0.5
 _PROGRESS_ROUNDS = 10
 _STILL_SEATED = "No disconnected player"
 """How the server begins its answer to `rejoinGame` until it has seen the old connection close."""
@@ -43,7 +40,7 @@ class RoomClient:
         self._bot_name = bot_name
         self._make_bot = make_bot
         self._tell = tell
-        self._reconnect_seconds = reconnect_seconds
+        self._retries = Retries(reconnect_seconds, tell)
         self._token = ""
         self._room: Room | None = None
         self._table: Table | None = None
@@ -51,7 +48,6 @@ class RoomClient:
     async def play(self) -> Result:
         """A drop before the game starts is an error: the server forgets the seat."""
         pilot: Pilot | None = None
-        deadline: float | None = None
         with Workers(1) as workers:
             while True:
                 try:
@@ -64,18 +60,13 @@ class RoomClient:
                         else:
                             await self._rejoin(connection, table)
                             pilot.hear_drop()
-                            deadline = None
+                            self._retries.reset()
                         await self._play_on(connection, table, pilot, workers)
                         break
                 except Unreachable as error:
                     if pilot is None:
                         raise
-                    if deadline is None:
-                        self._tell(f"{error}; trying again for {self._reconnect_seconds:g} s")
-                        deadline = time.monotonic() + self._reconnect_seconds
-                    if time.monotonic() >= deadline:
-                        raise
-                    await asyncio.sleep(_RETRY_SECONDS)
+                    await self._retries.pause_after(error)
         if driver.failure:
             note(f"{self._player_name} leaves the game:\n{driver.failure}")
         joined, needed = len(table.view.joined_majors()), table.atlas.board.rules.majors_to_win

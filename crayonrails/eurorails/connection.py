@@ -15,7 +15,16 @@ with needs_extra("socketio"):
 PATIENCE_SECONDS = 120
 """The server's bots think on its only thread, and every room waits for them."""
 
-_ANSWER, _CLOSED = object(), object()
+_ADMITTED, _ANSWER, _CLOSED = object(), object(), object()
+
+
+class _Socket(socketio.AsyncClient):  # type: ignore[misc]
+    async def _handle_eio_message(self, data: object) -> None:
+        """The library reads each packet in a task of its own, whose failure would only be printed."""
+        try:
+            await super()._handle_eio_message(data)
+        except Exception:
+            await self.disconnect()
 
 
 class Connection:
@@ -26,7 +35,18 @@ class Connection:
         self._hear = hear
         self._arrivals: asyncio.Queue[tuple[object, object]] = asyncio.Queue()
         socket.on("*", self._arrive)
-        socket.on("disconnect", lambda *_: self._arrive(_CLOSED))
+        socket.on("connect", lambda: self._arrive(_ADMITTED))
+        socket.on("connect_error", lambda *_: self._arrive(_CLOSED))
+        # Socket.IO's own `disconnect` does not come before the client is admitted, and may overtake the last events.
+        socket.eio.on("disconnect", lambda _: asyncio.get_running_loop().call_soon(self._arrive, _CLOSED))
+
+    async def open(self, host_and_port: str) -> None:
+        socket = self._socket
+        await socket.connect(f"http://{host_and_port}", transports=["websocket"], wait=False)
+        # The library hangs up when a ping is five seconds late, and a server that thinks sends none.
+        socket.eio.ping_timeout = PATIENCE_SECONDS
+        if (await self._arrivals.get())[0] is not _ADMITTED:
+            raise ConnectionRefusedError
 
     async def send(self, event: str, payload: object = None, callback: Callable[..., None] | None = None) -> None:
         try:
@@ -61,19 +81,19 @@ class Connection:
 @asynccontextmanager
 async def connected(host_and_port: str, hear: Callable[[str, object], None]) -> AsyncIterator[Connection]:
     async with aiohttp.ClientSession() as session:
-        socket = socketio.AsyncClient(
+        socket = _Socket(
             reconnection=False,
             handle_sigint=False,
             logger=SILENT,
             engineio_logger=SILENT,
             http_session=session,
-            request_timeout=PATIENCE_SECONDS,
+            request_timeout=1,  # On a WebSocket this limits only the closing.
         )
         connection = Connection(socket, hear)
         try:
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
-                    await socket.connect(f"http://{host_and_port}", transports=["websocket"], wait_timeout=None)
+                    await connection.open(host_and_port)
             except Exception:  # The library lets through whatever a stranger's greeting makes it raise.
                 raise Unreachable(f"no Eurorails server answers at {host_and_port}") from None
             yield connection

@@ -2,13 +2,11 @@
 
 import asyncio
 import secrets
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from websockets.client import backoff
 
 from crayonrails.board import Board
 from crayonrails.bot import Bot
@@ -16,10 +14,9 @@ from crayonrails.errors import CrayonError
 from crayonrails.messages import Act, Error, Join, Over, Reply, State, Update, Waiting
 from crayonrails.online.autoplay import PLAINLY, Autoplayer, Manner
 from crayonrails.online.connection import Address, Connection, Unreachable, connected, rejection
+from crayonrails.online.retries import RECONNECT_SECONDS, Retries
 from crayonrails.system.console import note
 from crayonrails.system.workers import Workers
-
-RECONNECT_SECONDS = 120
 
 _OVERTAKEN = ("out_of_turn", "stale_step")
 """An action crossed with a forfeit. The update that follows from it says how the game stands."""
@@ -43,9 +40,8 @@ class Client:
         self._join = replace(join, token=join.token or secrets.token_urlsafe())
         self._make_bot = make_bot
         self._tell = tell
-        self._reconnect_seconds = reconnect_seconds
+        self._retries = Retries(reconnect_seconds, tell)
         self._player: Autoplayer | None = None
-        self._pauses: Iterator[float] | None = None
         self._names: list[str] = []
         self._latest: State | Update | None = None
 
@@ -61,12 +57,7 @@ class Client:
                 except Unreachable as error:
                     if not has_connected:
                         raise
-                    if self._pauses is None:
-                        self._tell(f"{error}; trying again for {self._reconnect_seconds:g} s")
-                        self._pauses = _pauses_until(time.monotonic() + self._reconnect_seconds)
-                    if (pause := next(self._pauses, None)) is None:
-                        raise
-                    await asyncio.sleep(pause)
+                    await self._retries.pause_after(error)
 
     def standing(self) -> str | None:
         """A line of progress, once the game has begun."""
@@ -83,7 +74,7 @@ class Client:
             message = await (_answer_and_receive(connection, decision) if decision else connection.receive())
             decision = decision if decision and not decision.done() else None
             if isinstance(message, Waiting | State):
-                self._pauses = None  # Only now, or a server that greets and hangs up would be tried for ever.
+                self._retries.reset()  # Only now, or a server that greets and hangs up would be tried for ever.
             match message:
                 case Over():
                     if self._player is None:
@@ -130,14 +121,7 @@ async def _answer_and_receive(connection: Connection, decision: asyncio.Future[A
         return await receiving
     finally:
         if not receiving.cancel():
-            receiving.exception()  # When sending fails too, asyncio would print this one as never retrieved.
-
-
-def _pauses_until(deadline: float) -> Iterator[float]:
-    for pause in backoff(initial_delay=0.1, min_delay=0.1, max_delay=5):
-        if (left := deadline - time.monotonic()) <= 0:
-            return
-        yield min(pause, left)
+            receiving.exception()  # Or asyncio would print it as never retrieved.
 
 
 def _report_failure(name: str, failure: str) -> None:

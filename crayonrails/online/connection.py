@@ -4,20 +4,22 @@ import asyncio
 import ipaddress
 import logging
 import ssl
+import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar, get_args
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.client import process_exception
-from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidProxy, InvalidStatus, InvalidURI, WebSocketException
+from websockets.proxy import get_proxy
 from websockets.uri import WebSocketURI, parse_uri
 
 from crayonrails.actions import snake_case
 from crayonrails.errors import BadInput, CrayonError
-from crayonrails.messages import PROTOCOL, Error, Hello, Rejected, Reply, Request, Welcome
+from crayonrails.messages import PROTOCOL, Error, Hello, Limits, Rejected, Reply, Request, Welcome
 from crayonrails.system.files import MAX_FILE_BYTES, located
 
 T = TypeVar("T")
@@ -72,16 +74,15 @@ def is_loopback(host: str) -> bool:
 
 
 class Connection:
-    welcome: Welcome
-
     def __init__(self, socket: ClientConnection) -> None:
         self._socket = socket
+        self._message_bytes = Limits().message_bytes
+
+    async def greet(self, key: str) -> None:
+        self._message_bytes = (await self.ask(Hello(PROTOCOL, key), Welcome)).limits.message_bytes
 
     async def send(self, request: Request) -> None:
-        data = msgspec.json.encode(request)
-        if not isinstance(request, Hello) and len(data) > (limit := self.welcome.limits.message_bytes):
-            raise BadInput(f"the message has {len(data):,} bytes, and the server takes at most {limit:,}")
-        await self._socket.send(data, text=True)
+        await send_message(self._socket, request, self._message_bytes)
 
     async def receive(self) -> Reply:
         """Skips messages of a type that a later release has added."""
@@ -118,9 +119,11 @@ async def connected(address: Address) -> AsyncIterator[Connection]:
         connection = Connection(socket)
         try:
             async with asyncio.timeout(_GREETING_SECONDS):
-                connection.welcome = await connection.ask(Hello(PROTOCOL, address.key), Welcome)
+                await connection.greet(address.key)
         except TimeoutError:
             raise Unreachable(f"{address.url} does not answer as a crayonrails server") from None
+        except Rejected as error:
+            raise (Unreachable(str(error)) if error.code == "server_full" else error) from None
         yield connection
     except ConnectionClosed:
         raise Unreachable(f"the connection to {address.url} was lost") from None
@@ -128,23 +131,48 @@ async def connected(address: Address) -> AsyncIterator[Connection]:
         await socket.close()
 
 
+async def send_message(socket: ClientConnection, message: msgspec.Struct, limit: int) -> None:
+    """If the server has hung up, the next `recv` gives the reason that it sent, or else raises."""
+    try:
+        data = msgspec.json.encode(message)
+    except UnicodeEncodeError:
+        raise BadInput("a key, a password, a token or a name is not UTF-8 text") from None
+    if len(data) > limit:
+        raise BadInput(f"the message has {len(data):,} bytes, and the server takes at most {limit:,}")
+    with suppress(ConnectionClosed):
+        await socket.send(data, text=True)
+
+
+class _ConnectDirectly(connect):
+    def process_redirect(self, exc: Exception) -> Exception:
+        """Following one would hand the key or the password to a server that the user did not name."""
+        if isinstance(exc, InvalidStatus) and (places := exc.response.headers.get_all("Location")):
+            return CrayonError(f"{self.uri} redirects to {places[0]:.200}; give the server's own address")
+        return exc
+
+
 async def open_socket(address: Address, max_size: int = 2 * MAX_FILE_BYTES) -> ClientConnection:
     """The usual `max_size` holds a log, with its quotes escaped."""
     uri = address.parsed()
+    proxy = None if is_loopback(uri.host) else get_proxy(uri)
+    place = f"{address.url} through the proxy that the environment names" if proxy else address.url
     try:
-        return await connect(
+        return await _ConnectDirectly(
             address.url,
             ssl=address.tls or uri.secure or None,
-            proxy=None if is_loopback(uri.host) else True,
+            proxy=proxy,
             compression=None,
             max_size=max_size,
+            write_limit=sys.maxsize,  # Pings and closing have no time-out while a full buffer holds them up.
             close_timeout=1,
             logger=SILENT,
         )
     except ssl.SSLError as error:
-        raise CrayonError(f"no secure connection to {address.url}: {error}") from None
-    except (OSError, WebSocketException) as error:
+        raise CrayonError(f"no secure connection to {place}: {error}") from None
+    except (OSError, WebSocketException, ValueError, ImportError) as error:  # The last two are for unusable proxies.
         if process_exception(error) is None:
             cause = "nothing listens there" if isinstance(error, ConnectionRefusedError) else str(error)
-            raise Unreachable(f"no server answers at {address.url}: {cause or 'it hung up'}") from None
-        raise CrayonError(f"{address.url} is not a crayonrails server: {error}") from None
+            raise Unreachable(f"no server answers at {place}: {cause or 'it hung up'}") from None
+        # The text of an invalid proxy holds its password.
+        cause = error.msg if isinstance(error, InvalidProxy) else str(error)
+        raise CrayonError(f"cannot connect to {place}: {cause}") from None

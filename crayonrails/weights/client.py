@@ -12,12 +12,12 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from crayonrails.errors import BadInput, CrayonError
-from crayonrails.messages import Rejected
-from crayonrails.online.connection import Address, Unreachable, checked_address, is_loopback, open_socket
+from crayonrails.messages import Error, Rejected
+from crayonrails.online.connection import Address, Unreachable, checked_address, is_loopback, open_socket, send_message
 from crayonrails.system.files import read_bytes, to_text
 from crayonrails.weights import messages
 from crayonrails.weights.learner import MAX_WEIGHTS_BYTES
-from crayonrails.weights.messages import Error, LoggedIn, Reply, Request, ServiceLimits, Upload, Uploaded, Versions
+from crayonrails.weights.messages import LoggedIn, Reply, Request, ServiceLimits, Upload, Uploaded, Versions
 
 T = TypeVar("T")
 
@@ -46,16 +46,15 @@ class Account(NamedTuple):
 
 
 class Client:
-    limits: ServiceLimits
-
     def __init__(self, socket: ClientConnection, url: str) -> None:
         self._socket, self._url = socket, url
+        self.limits = ServiceLimits()
 
     async def ask(self, request: Request, answer: type[T], seconds: float = _REPLY_SECONDS) -> T:
         """Raises `Rejected` for an `error`."""
         try:
             async with asyncio.timeout(seconds):
-                await self._socket.send(msgspec.json.encode(request), text=True)
+                await send_message(self._socket, request, self.limits.message_bytes)
                 reply = _decode(await self._socket.recv(decode=False))
         except TimeoutError:
             raise Unreachable(f"{self._url} did not answer in {seconds:g} seconds") from None
@@ -96,17 +95,10 @@ async def upload_logs(account: Account, paths: Sequence[Path]) -> list[Receipt]:
     async with logged_in(account) as client:
         for path in paths:
             try:
-                uploaded = await client.ask(_upload_of(path, client.limits), Uploaded, _UPLOAD_SECONDS)
+                uploaded = await client.ask(Upload(to_text(read_bytes(path))), Uploaded, _UPLOAD_SECONDS)
             except (BadInput, Rejected) as error:
                 receipts.append(Receipt(str(path), "refused", str(error).removeprefix(f"{path}: ")))
             else:
                 receipts.append(Receipt(str(path), "accepted" if uploaded.new else "duplicate"))
             await asyncio.sleep(1 / max(client.limits.requests_a_second, 1))
     return receipts
-
-
-def _upload_of(path: Path, limits: ServiceLimits) -> Upload:
-    upload = Upload(to_text(read_bytes(path)))
-    if (size := len(msgspec.json.encode(upload))) > limits.message_bytes:
-        raise BadInput(f"as a message it has {size:,} bytes, and the service takes at most {limits.message_bytes:,}")
-    return upload

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from crayonrails.actions import snake_case
+from crayonrails.messages import Error
 from crayonrails.weights.learner import Trial
 
 PROTOCOL = 1
@@ -92,13 +93,6 @@ class Uploaded(_Message, frozen=True):
     """A game that is not `new` was there already, and counts once."""
 
     new: bool
-
-
-class Error(_Message, frozen=True):
-    """`code` is for programs and `reason` for people."""
-
-    code: str
-    reason: str
 
 
 Reply = LoggedIn | Weights | Versions | Uploaded | Error

@@ -12,10 +12,10 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from crayonrails.errors import BadInput
-from crayonrails.messages import Limits, Rejected
+from crayonrails.messages import Error, Limits, Rejected
 from crayonrails.system.workers import Workers
 from crayonrails.weights import messages
-from crayonrails.weights.messages import PROTOCOL, Error, Login, Reply, Request, ServiceLimits
+from crayonrails.weights.messages import PROTOCOL, Login, Reply, Request, ServiceLimits
 from server_stub.guards import Allowance, is_deeper_than
 from server_stub.weights.store import Store
 from server_stub.weights.uploads import admit

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 from websockets.asyncio.client import connect
+from websockets.asyncio.server import serve
 
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile
@@ -70,6 +71,12 @@ def verified_result(path):
 
 def serving(**settings):
     return running_server(Settings(board=BOARD_FILE, **settings))
+
+
+@asynccontextmanager
+async def fake_server(handler, **options):
+    async with serve(handler, "127.0.0.1", 0, **options) as fake:
+        yield f"ws://127.0.0.1:{fake.sockets[0].getsockname()[1]}/"
 
 
 async def until(condition):

@@ -3,13 +3,12 @@
 import asyncio
 import json
 import threading
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
 import pytest
 from websockets.asyncio.client import connect
-from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 from websockets.uri import parse_uri
 
@@ -22,7 +21,7 @@ from crayonrails.online.client import Client
 from crayonrails.online.connection import Address, Unreachable
 from crayonrails.online.games import fetch_log, list_games
 from server_stub import plans
-from tests.network.helpers import END_TURN, RANDOM, local_log, serving, until, verified_result, wire
+from tests.network.helpers import END_TURN, RANDOM, fake_server, local_log, serving, until, verified_result, wire
 
 AGAINST_RANDOM = Join("random", "random", setup=Setup(bots=("random",), seed=5))
 
@@ -44,12 +43,6 @@ class Gated(Bot):
             self.stopped.set()
             self.go.wait(60)
         return self.bot.act(view)
-
-
-@asynccontextmanager
-async def fake_server(handler):
-    async with serve(handler, "127.0.0.1", 0) as fake:
-        yield f"ws://127.0.0.1:{fake.sockets[0].getsockname()[1]}/"
 
 
 def faulty_line(url, swallow):

@@ -1,0 +1,78 @@
+"""Where the socket library's own behaviour is not what a client or a server needs."""
+
+import asyncio
+import os
+from http import HTTPStatus
+
+import pytest
+
+from crayonrails.errors import BadInput, CrayonError
+from crayonrails.messages import Limits
+from crayonrails.online.connection import Address, Unreachable, open_socket
+from crayonrails.online.games import list_games
+from tests.network.helpers import fake_server, serving, until, wire
+
+BEYOND_THE_PROXY = Address("ws://games.invalid/")
+
+
+@pytest.fixture
+def use_proxy(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    return lambda url: monkeypatch.setenv("ws_proxy", url)
+
+
+@pytest.mark.parametrize("target", ["{url}", "ws://127.0.0.1:port/", "/elsewhere"])
+async def test_a_redirect_is_named_and_the_key_does_not_follow_it(server, target):
+    location = target.format(url=server.url)
+
+    def redirect(connection, _):
+        response = connection.respond(HTTPStatus.FOUND, "")
+        response.headers["Location"] = location
+        return response
+
+    async with fake_server(None, process_request=redirect) as url:
+        with pytest.raises(CrayonError, match=f"redirects to {location}"):
+            await list_games(Address(url, "sesame"))
+
+
+async def test_a_proxy_is_not_used_for_loopback(server, use_proxy, dead_url):
+    use_proxy(dead_url.replace("ws:", "http:"))
+    assert await list_games(Address(server.url)) == []
+
+
+@pytest.mark.parametrize("proxy", ["http://{dead}", "socks5://{dead}", "{dead}", "http://127.0.0.1:port"])
+async def test_a_proxy_that_fails_is_named_as_the_cause(use_proxy, dead_url, proxy):
+    use_proxy(proxy.format(dead=dead_url.removeprefix("ws://")))
+    with pytest.raises(CrayonError, match="through the proxy"):
+        await list_games(BEYOND_THE_PROXY)
+
+
+async def test_a_full_server_says_so_and_is_worth_another_try():
+    async with serving(limits=Limits(connections=1)) as server, wire(server.url):
+        with pytest.raises(Unreachable, match="limit of 1 connections"):
+            await list_games(Address(server.url))
+
+
+async def test_a_key_that_is_not_text_is_bad_input(server):
+    with pytest.raises(BadInput, match="not UTF-8"):
+        await list_games(Address(server.url, "\udcff"))
+
+
+async def test_a_client_can_hang_up_on_a_server_that_has_stopped_reading():
+    async def deaf(socket):
+        socket.transport.pause_reading()
+        await hung_up.wait()
+        socket.transport.abort()
+
+    hung_up = asyncio.Event()
+    async with fake_server(deaf) as url:
+        socket = await open_socket(Address(url))
+        sending = asyncio.create_task(socket.send(bytes(2**25)))
+        await until(socket.transport.get_write_buffer_size)
+        try:
+            await asyncio.wait_for(socket.close(), 15)
+        finally:
+            hung_up.set()
+        await asyncio.gather(sending, return_exceptions=True)
+        assert socket.transport.is_closing()
