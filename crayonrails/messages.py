@@ -52,6 +52,7 @@ class Limits(Struct, frozen=True):
     work_seconds_a_minute: float = 30
     advice_at_once: int = 4
     review_seconds: float = 60
+    log_bytes_a_player: int = 4 * 2**20
 
 
 class Setup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

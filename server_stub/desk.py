@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache, partial
 from typing import TypeVar
 
@@ -14,7 +13,7 @@ from crayonrails.showing.advice import installed_adviser
 from crayonrails.showing.coaching import advice_for, lessons_for
 from crayonrails.showing.recording import Recorder
 from crayonrails.view import View
-from server_stub.guards import WorkAllowance
+from server_stub.net.allowance import Allowance
 from server_stub.plans import shared_board
 from server_stub.rehearsing import advance, rehearse
 from server_stub.room import Peer
@@ -31,35 +30,32 @@ _adviser = cache(installed_adviser)
 class Desk:
     """`is_gone` tells whether the peer has hung up, and may be called from any thread."""
 
-    def __init__(self, services: Services, peer: Peer, is_gone: Callable[[], bool]) -> None:
-        self._services, self._peer, self._is_gone = services, peer, is_gone
-        self._allowance = WorkAllowance(services.limits, time.monotonic())
+    def __init__(self, services: Services, peer: Peer, work: Allowance, is_gone: Callable[[], bool]) -> None:
+        self._services, self._peer, self._work, self._is_gone = services, peer, work, is_gone
         self._recorder: Recorder | None = None
         self._recording: tuple[str, bool, int | None] | None = None
         """The recorder's game, whether that had ended, and the seat that it records for."""
 
     async def answer(self, question: Question) -> Reply:
-        self._allowance.check(time.monotonic())
-        chores = self._services.chores
         match question:
             case messages.ListFinished():
                 archive = self._services.archive
-                return messages.Finished(await chores.run(self._charged(archive.latest)) if archive else [])
+                return messages.Finished(await self._chore(archive.latest) if archive else [])
             case messages.GetFrames(game, start):
                 return await self._frames(game, start)
             case messages.Rehearse(step, actions):
                 view, names = self._own_turn(step)
-                return await chores.run(self._charged(lambda: rehearse(view, names, step, actions)))
+                return await self._chore(lambda: rehearse(view, names, step, actions))
             case messages.GetQuote():
                 view, _ = self._own_turn(question.step)
-                return await chores.run(self._charged(lambda: _quote(view, question)))
+                return await self._chore(lambda: _quote(view, question))
             case messages.GetHint(step, after):
                 view, names = self._own_turn(step)
                 advice = await self._advise(lambda: advice_for(_adviser(), advance(view, after), names))
                 return messages.Hint(step, advice)
             case messages.GetReview(game, seat):
                 archive, progress = self._services.archive_for(game), self._progress()
-                log = await chores.run(self._charged(lambda: archive.read(game)))
+                log = await self._chore(lambda: archive.read(game))
                 return messages.Review(
                     game, seat, await self._advise(lambda: lessons_for(_adviser(), log, seat, progress))
                 )
@@ -87,24 +83,19 @@ class Desk:
             setting = None if start else recorder.setting()
             return Frames(game, start, setting, frames, recorder.made < recorder.frames_in_all, ended)
 
-        return await self._services.chores.run(self._charged(record))
+        return await self._chore(record)
+
+    async def _chore(self, job: Callable[[], T]) -> T:
+        return await self._work.pay_for(self._services.chores, job)
 
     async def _advise(self, job: Callable[[], T]) -> T:
-        def when_ready() -> T:
-            _adviser()  # Compiling is nobody's fault, so it is not charged.
-            return self._charged(job)()
-
-        with self._place_in_line():
-            return await self._services.advisers.run(when_ready)
-
-    @contextmanager
-    def _place_in_line(self) -> Iterator[None]:
         line, limit = self._services.awaiting_advice, self._services.limits.advice_at_once
         if len(line) >= limit:
             raise Rejected("busy", f"{limit} hints and reviews are being worked out; ask again shortly")
         line.add(self._peer)
         try:
-            yield
+            await self._services.advisers.run(_adviser)  # Compiling is nobody's fault, so it is not charged.
+            return await self._work.pay_for(self._services.advisers, job)
         finally:
             line.remove(self._peer)
 
@@ -124,16 +115,6 @@ class Desk:
                 loop.call_soon_threadsafe(self._peer.send, messages.Progress(round(done, 2)))
 
         return tell
-
-    def _charged(self, job: Callable[[], T]) -> Callable[[], T]:
-        def timed() -> T:
-            began = time.thread_time()
-            try:
-                return job()
-            finally:
-                self._allowance.charge(time.thread_time() - began)
-
-        return timed
 
 
 def _quote(view: View, question: messages.GetQuote) -> messages.Quote:

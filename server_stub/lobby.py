@@ -14,9 +14,9 @@ from crayonrails.log import Seat
 from crayonrails.match import Match
 from crayonrails.messages import Act, Error, Join, Left, Limits, Listing, Rejected, Seated
 from crayonrails.names import clean_name
-from server_stub.archive import Archive, SavedGame, Secrets
-from server_stub.plans import Plan
+from server_stub.plans import Plan, weight_of
 from server_stub.room import Guest, Peer, Room, token_hash
+from server_stub.storage.archive import Archive, SavedGame, Secrets
 from server_stub.table import Letter, Table
 
 logger = logging.getLogger(__name__)
@@ -169,7 +169,7 @@ class Lobby:
         if plan.casual and sum(room.plan.casual for room in self.rooms.values()) >= self._limits.casual_games:
             raise Rejected("server_full", f"the server holds its limit of {self._limits.casual_games} casual games")
         boards = {plan.board, *(room.plan.board for room in self.rooms.values())}
-        if sum(len(board.terrain) for board in boards) > self._limits.mileposts_in_all:
+        if sum(map(weight_of, boards)) > self._limits.mileposts_in_all:
             raise Rejected("server_full", "the server has no room for another board; try again later")
         room = Room(secrets.token_hex(6), plan, now, opener=opener)
         self.rooms[room.game_id] = room

@@ -5,7 +5,7 @@ import secrets
 import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,14 +15,15 @@ from crayonrails.messages import Join, Limits
 from crayonrails.online.connection import Address
 from crayonrails.system.browser import show_in_browser
 from crayonrails.system.console import note
-from server_stub.archive import Archive, SavedGame, Secrets
+from server_stub.net.stopping import stop_signal
 from server_stub.room import token_hash
-from server_stub.server import Running, Settings, running_server, until_stopped
+from server_stub.server import Running, Settings, running_server
+from server_stub.storage.archive import Archive, SavedGame, Secrets
 
 _GAME = "match"
 _POLL_SECONDS = 0.1
 _RELOAD_SECONDS = 3
-_LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize)
+_LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize, log_bytes_a_player=sys.maxsize)
 """No clock and no limit on length, as in the arena."""
 
 
@@ -53,10 +54,10 @@ async def _await_a_watcher(server: Running, key: str) -> None:
 
 
 async def _outstay_the_pages(server: Running) -> None:
-    note("The page can now replay and review the game. Close it, or press Ctrl-C, to finish.")
-    stop, last_seen = until_stopped(), time.monotonic()
-    while not stop.is_set() and time.monotonic() - last_seen < _RELOAD_SECONDS:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stop.wait(), _POLL_SECONDS)
-        if server.sockets.connections:
-            last_seen = time.monotonic()
+    with stop_signal() as stop:
+        note("The page can now replay and review the game. Close it, or press Ctrl-C, to finish.")
+        last_seen = time.monotonic()
+        while not stop.is_set() and time.monotonic() - last_seen < _RELOAD_SECONDS:
+            await asyncio.sleep(_POLL_SECONDS)
+            if server.sockets.connections:
+                last_seen = time.monotonic()

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -17,7 +18,11 @@ from crayonrails.loading.finding import installed_board
 from crayonrails.messages import Limits, Setup
 from crayonrails.referee.game import cards_in_play, check_table
 
+_EVENT_PLACES_A_MILEPOST = 10
+"""This many take as much memory."""
+
 _warming = Lock()
+_boards_in_use: WeakValueDictionary[bytes, Board] = WeakValueDictionary()
 
 
 class Plan(NamedTuple):
@@ -57,8 +62,6 @@ class Planner:
             board = shared_board(setup.board, setup.rules)
             self._check_size(len(board.terrain))
         check_table(board, players, cards_in_play(board))
-        for bot in bots:
-            warm_up(bot)
         return Plan(board, players, bots, setup.seed, setup.casual, setup.pause_seconds)
 
     def _check_size(self, mileposts: int) -> None:
@@ -71,9 +74,15 @@ def shared_board(board: str | BoardFile, rules: Mapping[str, Any]) -> Board:
     return _board_from(msgspec.json.encode((board, rules)))
 
 
-def warm_up(bot: BotType) -> None:
-    with _warming:
-        _warm_up_once(bot)
+def weight_of(board: Board) -> int:
+    """Its memory, in mileposts."""
+    return len(board.terrain) + sum(map(len, board.event_areas.values())) // _EVENT_PLACES_A_MILEPOST
+
+
+def warm_up(bots: Iterable[BotType]) -> None:
+    for bot in bots:
+        with _warming:
+            _warm_up_once(bot)
 
 
 @cache
@@ -83,8 +92,11 @@ def _warm_up_once(bot: BotType) -> None:
 
 @lru_cache(maxsize=8)
 def _board_from(encoded: bytes) -> Board:
+    if in_use := _boards_in_use.get(encoded):
+        return in_use
     board, rules = msgspec.json.decode(encoded, type=tuple[str | BoardFile, dict[str, Any]])
-    return installed_board(board, rules) if isinstance(board, str) else Board(board, rules)
+    made = installed_board(board, rules) if isinstance(board, str) else Board(board, rules)
+    return _boards_in_use.setdefault(encoded, made)
 
 
 def _size_of(board: str | BoardFile) -> int:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from crayonrails.messages import Limits, Rejected
 from crayonrails.system.workers import Workers
-from server_stub.archive import Archive, unknown_game
 from server_stub.lobby import Lobby
 from server_stub.plans import Planner
 from server_stub.room import Peer
+from server_stub.storage.archive import Archive, unknown_game
 
 
 class Services(NamedTuple):

@@ -1,76 +1,74 @@
 """One connection: carries its messages to the lobby, and the lobby's back."""
 
-import asyncio
+import hmac
 import logging
 import time
-from contextlib import suppress
 from functools import partial
 
 import msgspec
-from websockets.asyncio.server import ServerConnection, broadcast
-from websockets.exceptions import ConnectionClosed
-from websockets.frames import CloseCode
 
 from crayonrails import messages
 from crayonrails.errors import BadInput
-from crayonrails.messages import Error, Join, Question, Rejected, Reply, Request, Setup
+from crayonrails.messages import PROTOCOL, Error, Hello, Join, Question, Rejected, Reply, Request, Setup
 from crayonrails.plugins import plugins
 from server_stub.desk import Desk
-from server_stub.guards import Allowance, check_hello, read_request
-from server_stub.plans import Plan
+from server_stub.net.allowance import Allowance
+from server_stub.net.line import Line
+from server_stub.net.reading import GREETING_BYTES, read_request
+from server_stub.plans import Plan, warm_up
 from server_stub.services import Services
 
 logger = logging.getLogger(__name__)
 
+_BYTES_A_MESSAGE = 2**16
+"""A longer one counts as several, since reading it holds up every game."""
+
+_decode = msgspec.json.Decoder(Request).decode
+
 
 class Session:
-    def __init__(self, services: Services, socket: ServerConnection) -> None:
+    def __init__(self, services: Services, socket: Line) -> None:
         self._services = services
         self._lobby = services.lobby
-        self._limits = services.limits
+        self._limits = limits = services.limits
         self._socket = socket
-        self._allowance = Allowance(services.limits, time.monotonic())
-        self._desk = Desk(services, self, socket.transport.is_closing)
+        rate, work = limits.messages_a_second, limits.work_seconds_a_minute
+        self._messages = Allowance(
+            limits.message_burst, rate, "too_fast", f"more than {rate} messages a second, apart from playing"
+        )
+        self._work = Allowance(
+            work, work / 60, "busy", f"a connection gets {work:g} seconds of work a minute; ask again shortly"
+        )
+        self._desk = Desk(services, self, self._work, socket.transport.is_closing)
 
     def send(self, message: Reply) -> None:
-        """A reader who falls too far behind is cut off, and may come back for the whole state."""
-        transport = self._socket.transport
-        if transport.is_closing():
-            return
-        if transport.get_write_buffer_size() > self._limits.unread_bytes:
-            transport.abort()
-        else:
-            broadcast([self._socket], msgspec.json.encode(message), text=True)
+        self._socket.tell(message)
 
     async def run(self) -> None:
+        await self._greet()
         try:
-            with suppress(ConnectionClosed):
-                await self._greet()
-                while True:
-                    data = await self._socket.recv(decode=False)
-                    self._allowance.spend(time.monotonic())
-                    await self._answer(data)
-        except Rejected as error:
-            self.send(Error(error.code, str(error)))
-            await self._socket.close(CloseCode.POLICY_VIOLATION, error.code)
+            while True:
+                data = await self._socket.hear()
+                self._messages.spend(1 + len(data) // _BYTES_A_MESSAGE)
+                await self._answer(data)
         finally:
             self._lobby.leave(self)
 
     async def _greet(self) -> None:
-        limits = self._limits
-        if len(self._socket.server.all_connections) > limits.connections:
-            raise Rejected("server_full", f"the server has its limit of {limits.connections} connections")
-        try:
-            async with asyncio.timeout(limits.hello_seconds):
-                data = await self._socket.recv(decode=False)
-        except TimeoutError:
-            raise Rejected("hello_first", f"no hello came in {limits.hello_seconds:g} seconds") from None
-        check_hello(data, self._services.key, limits)
-        self.send(messages.Welcome(messages.PROTOCOL, plugins("board").installed, plugins("bot").installed, limits))
+        limits, key = self._limits, self._services.key
+        data = await self._socket.hear_within(limits.hello_seconds, "hello_first")
+        hello = read_request(data, _decode, limits.nesting) if len(data) <= GREETING_BYTES else None
+        if not isinstance(hello, Hello):
+            raise Rejected("hello_first", f'the first message is {{"type": "hello", "protocol": {PROTOCOL}}}')
+        if hello.protocol != PROTOCOL:
+            raise Rejected("wrong_protocol", f"this server speaks protocol {PROTOCOL}, not {hello.protocol!s:.20}")
+        if key and not hmac.compare_digest(hello.key.encode(), key.encode()):
+            raise Rejected("wrong_key", "the key is wrong" if hello.key else "this server needs a key")
+        self.send(messages.Welcome(PROTOCOL, plugins("board").installed, plugins("bot").installed, limits))
 
     async def _answer(self, data: bytes) -> None:
         try:
-            await self._carry_out(read_request(data, self._limits))
+            await self._carry_out(read_request(data, _decode, self._limits.nesting))
         except Rejected as error:
             self.send(Error(error.code, str(error)))
         except BadInput as error:
@@ -84,7 +82,7 @@ class Session:
         match request:
             case messages.Act():
                 lobby.act(self, request, time.monotonic())
-                self._allowance.reward_action()
+                self._messages.refund(2)  # With a `list_actions` before it, so that play is as fast as the players.
             case messages.ListActions():
                 table, seat = lobby.seat_of(self)
                 step, view = table.step, table.view_for(seat)
@@ -104,13 +102,11 @@ class Session:
                 lobby.watch(self, lobby.rooms[game], time.monotonic())
             case Join(game=str(game)) | messages.Watch(game):
                 lobby.check_unseated(self)
-                self.send(
-                    messages.Over(game, await chores.run(partial(self._services.archive_for(game).result_of, game)))
-                )
+                archive = self._services.archive_for(game)
+                self.send(messages.Over(game, await self._work.pay_for(chores, partial(archive.result_of, game))))
             case messages.GetLog(game):
-                self.send(
-                    messages.GameLog(game, await chores.run(partial(self._services.archive_for(game).log_of, game)))
-                )
+                archive = self._services.archive_for(game)
+                self.send(messages.GameLog(game, await self._work.pay_for(chores, partial(archive.log_of, game))))
             case _ if isinstance(request, Question):
                 self.send(await self._desk.answer(request))
             case _:
@@ -127,4 +123,7 @@ class Session:
             lobby.join(self, join, lobby.room_for(join, plan) or plan, time.monotonic())
 
     async def _plan(self, setup: Setup) -> Plan:
-        return await self._services.planners.run(partial(self._services.planner.plan, setup))
+        planners = self._services.planners
+        plan = await self._work.pay_for(planners, partial(self._services.planner.plan, setup))
+        await planners.run(partial(warm_up, plan.bots))  # Compiling is nobody's fault, so it is not charged.
+        return plan

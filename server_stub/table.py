@@ -39,6 +39,7 @@ class Table:
         self._turn_began = now
         self._actions_this_turn = 0
         self._actions_by_seat = [0] * len(match.seats)
+        self._bytes_by_seat = [0] * len(match.seats)
         for entry in past:
             self._record(replace(entry, reasons=None), now)
 
@@ -92,13 +93,15 @@ class Table:
         return letters
 
     def _overstep(self, now: float) -> str | None:
-        limits = self._limits
+        limits, seat = self._limits, self._game.position.turn.seat
         if self._seconds_left(now) == 0:
             return f"the turn took more than {limits.turn_seconds:g} seconds"
         if self._actions_this_turn >= limits.actions_a_turn:
             return f"the turn did not end in {limits.actions_a_turn} actions"
-        if self._actions_by_seat[self._game.position.turn.seat] >= limits.actions_a_player:
+        if self._actions_by_seat[seat] >= limits.actions_a_player:
             return f"the player has used all {limits.actions_a_player} actions that a game allows"
+        if self._bytes_by_seat[seat] >= limits.log_bytes_a_player:
+            return f"the player has filled all {limits.log_bytes_a_player:,} bytes of log that a game allows"
         return None
 
     def _submit(
@@ -120,6 +123,7 @@ class Table:
         self._events += entry.events
         self._refused = entry.refused
         self._actions_by_seat[entry.seat] += 1
+        self._bytes_by_seat[entry.seat] += len(msgspec.json.encode(entry))
         self._actions_this_turn += 1
         if any(isinstance(event, TurnBegan) for event in entry.events):
             self._turn_began, self._actions_this_turn = now, 0

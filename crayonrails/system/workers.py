@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 T = TypeVar("T")
 
@@ -16,6 +17,7 @@ class Workers:
     def __init__(self, count: int) -> None:
         self._count = count
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._outcomes: WeakSet[asyncio.Future[Any]] = WeakSet()
 
     def __enter__(self) -> "Workers":
         for _ in range(self._count):
@@ -23,13 +25,16 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
+        for outcome in self._outcomes:
+            outcome.cancel()  # Or a job that ends later would report to a loop that is closed.
         for _thread in range(self._count):
             self._jobs.put(None)
 
     def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
         outcome: Future[T] = Future()
         self._jobs.put((job, outcome))
-        return asyncio.wrap_future(outcome)
+        self._outcomes.add(awaited := asyncio.wrap_future(outcome))
+        return awaited
 
     def _work(self) -> None:
         for job, outcome in iter(self._jobs.get, None):

@@ -15,6 +15,7 @@ MAX_PASSWORD_LENGTH = 200
 
 class ServiceLimits(Struct, frozen=True):
     message_bytes: int = 4 * 2**20
+    unread_bytes: int = 4 * 2**20
     connections: int = 32
     login_seconds: float = 10
     idle_seconds: float = 60

@@ -8,10 +8,10 @@ import click
 
 from crayonrails.cli.options import PATH, force_option, json_option
 from crayonrails.system.console import note, print_json, print_table, say
+from server_stub.net.options import certificate_option, port_option, private_key_option, tls_context
 
 if TYPE_CHECKING:
     from crayonrails.weights.client import Account
-    from server_stub.weights.server import Settings
 
 _store_option = click.option(
     "--store", "folder", type=PATH, default="weights-store", show_default=True, help="The service's folder."
@@ -39,9 +39,9 @@ def weights() -> None:
 @weights.command()
 @_store_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs --cert.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8767, show_default=True, help="0 is any free port.")
-@click.option("--cert", "certificate", type=PATH, help="Serve wss:// with this certificate chain (PEM).")
-@click.option("--cert-key", "private_key", type=PATH, help="Its private key, if that is in another file.")
+@port_option(8767)
+@certificate_option
+@private_key_option
 @click.option(
     "--batch", type=click.IntRange(1), default=20, show_default=True, help="New games that start a retraining."
 )
@@ -50,28 +50,11 @@ def serve(
     folder: Path, host: str, port: int, certificate: Path | None, private_key: Path | None, batch: int, deals: int
 ) -> None:
     """Run the service until Ctrl-C."""
-    import asyncio
-    import logging
-    from contextlib import suppress
+    from server_stub.net.stopping import serve_until_stopped
+    from server_stub.weights.server import Settings, running_service
 
-    from server_stub.cli import tls_context
-    from server_stub.weights.server import Settings
-
-    settings = Settings(folder, host, port, tls_context(certificate, private_key), batch, deals)
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    logging.getLogger("server_stub").setLevel(logging.INFO)
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_serve_until_stopped(settings))
-
-
-async def _serve_until_stopped(settings: "Settings") -> None:
-    from server_stub.server import until_stopped
-    from server_stub.weights.server import running_service
-
-    async with running_service(settings) as url:
-        stop = until_stopped()
-        say(f"Serving weights on {url} from {settings.folder}. Ctrl-C stops it.")
-        await stop.wait()
+    service = running_service(Settings(folder, host, port, tls_context(certificate, private_key), batch, deals))
+    serve_until_stopped(service, lambda url: say(f"Serving weights on {url} from {folder}. Ctrl-C stops it."))
 
 
 @weights.command()

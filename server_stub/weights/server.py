@@ -1,7 +1,6 @@
 """Starts and stops a weights service."""
 
 import asyncio
-import errno
 import logging
 import ssl
 from collections.abc import AsyncIterator
@@ -10,21 +9,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from websockets.asyncio.server import Server, serve
-
 from crayonrails.errors import BadInput
-from crayonrails.online.connection import SILENT, is_loopback
+from crayonrails.online.connection import is_loopback
 from crayonrails.system.workers import Workers
 from crayonrails.weights.learner import Learner, installed_learner
 from crayonrails.weights.messages import ServiceLimits
-from server_stub.server import in_url
+from server_stub.net.listening import listening
 from server_stub.weights.school import School
 from server_stub.weights.session import Sessions
 from server_stub.weights.store import Store
 
 logger = logging.getLogger(__name__)
-
-_CLOSING_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -52,21 +47,19 @@ async def running_service(settings: Settings, learner: Learner | None = None) ->
     school = School(store, learner or installed_learner(), settings.deals)
     with Workers(2) as chores, Workers(1) as referee, Workers(1) as teacher:
         sessions = Sessions(store, settings.limits, chores, referee)
-        server = await _bind(settings, sessions)
-        teaching = None
-        try:
+        # Only browsers send an origin, and the service has no page.
+        port = listening(
+            sessions.run, settings.host, settings.port, settings.tls, settings.limits, origins=[None], max_queue=1
+        )
+        async with port as (server, url):
             # A damaged store is reported before anyone is served.
             await chores.run(lambda: (school.current(), store.progress()))
-            teaching = asyncio.create_task(_keep_teaching(settings, school, sessions.uploaded, teacher))
             await server.start_serving()
-            port = server.sockets[0].getsockname()[1]
-            yield f"{'wss' if settings.tls else 'ws'}://{in_url(settings.host)}:{port}/"
-        finally:
-            if teaching:
+            teaching = asyncio.create_task(_keep_teaching(settings, school, sessions.uploaded, teacher))
+            try:
+                yield url
+            finally:
                 teaching.cancel()
-            server.close()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(server.wait_closed(), 2 * _CLOSING_SECONDS)
 
 
 async def _keep_teaching(settings: Settings, school: School, uploaded: asyncio.Event, teacher: Workers) -> None:
@@ -81,25 +74,3 @@ async def _keep_teaching(settings: Settings, school: School, uploaded: asyncio.E
         with suppress(TimeoutError):
             await asyncio.wait_for(uploaded.wait(), settings.idle_seconds)
         idle = not uploaded.is_set()
-
-
-async def _bind(settings: Settings, sessions: Sessions) -> Server:
-    try:
-        return await serve(
-            sessions.run,
-            settings.host,
-            settings.port,
-            ssl=settings.tls,
-            origins=[None],  # Only browsers send one, and the service has no page.
-            compression=None,
-            max_size=settings.limits.message_bytes,
-            max_queue=1,
-            close_timeout=_CLOSING_SECONDS,
-            server_header=None,
-            logger=SILENT,
-            start_serving=False,
-        )
-    except (OSError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise BadInput(f"port {settings.port} is in use; choose another with --port") from None
-        raise BadInput(f"cannot listen on {settings.host}, port {settings.port}: {error}") from None

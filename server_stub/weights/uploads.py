@@ -15,19 +15,18 @@ from server_stub.weights.store import Store
 
 def admit(store: Store, limits: ServiceLimits, user: str, text: str) -> bool:
     """Whether the game is new. Raises `Rejected`, with nothing stored, for one that cannot be learned from."""
-    data, full = text.encode(), len(store.games(user)) >= limits.games_a_user
+    data = text.encode()
     try:
         log = parse_log(data)
         _check_size(log, limits)
+        fingerprint = _fingerprint(log)
+        is_new = not store.has_game(fingerprint)
+        if is_new and len(store.games(user)) >= limits.games_a_user:
+            raise Rejected("quota", f"a user may upload at most {limits.games_a_user:,} games")
         _check_game(log)
     except BadInput as error:
         raise Rejected("bad_game", f"{error!s:.400}") from None
-    fingerprint = _fingerprint(log)
-    if store.has_game(fingerprint):
-        return False
-    if full:
-        raise Rejected("quota", f"a user may upload at most {limits.games_a_user:,} games")
-    return store.add_game(user, fingerprint, data)
+    return is_new and store.add_game(user, fingerprint, data)
 
 
 def _check_size(log: Log, limits: ServiceLimits) -> None:

@@ -2,7 +2,7 @@
 
 from crayonrails.actions import EndTurn
 from crayonrails.messages import Act, Join, Left, Limits, Over, State
-from server_stub.archive import Archive
+from server_stub.storage.archive import Archive
 from tests.network.helpers import assert_one_line, run, serving, wire
 from tests.network.test_lobby import PLAN, Inbox, code_of, new_lobby, only_room, sit
 

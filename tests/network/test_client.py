@@ -167,7 +167,6 @@ async def test_a_broken_log_is_reported_and_kept_and_the_other_games_go_on(logs,
 
 
 async def test_a_second_server_on_the_folder_leaves_running_games_alone(server, logs):
-    pytest.importorskip("fcntl")
     async with wire(server.url) as player:
         game = (await player.ask({"type": "join", "name": "a", "setup": {"players": 1}}, "state"))["game"]
         async with serving(logs=logs) as second, wire(second.url) as spy:

@@ -3,16 +3,21 @@
 import asyncio
 import json
 import socket
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
 from crayonrails.errors import BadInput
 from crayonrails.messages import Limits, Rejected
 from server_stub import plans
-from server_stub.guards import Allowance, read_request
+from server_stub.net import allowance, line
+from server_stub.net.reading import read_request
 from server_stub.server import Settings
+from server_stub.session import Session
 from tests.network.helpers import BOARD, END_TURN, HELLO, ILLEGAL, serving, until, wire
 
 SOLO = {"type": "join", "name": "a", "setup": {"players": 1}}
@@ -67,7 +72,7 @@ async def test_a_bad_greeting_closes_the_connection(first, code):
 
 
 async def test_only_the_servers_own_pages_and_listed_sites_may_connect():
-    async with serving(origins=["https://Club.example/"]) as server:
+    async with serving(origins=["https://Club.example:443/games/"]) as server:
         port = parse_uri(server.url).port
         for origin in (f"http://127.0.0.1:{port}", f"http://localhost:{port}", "https://club.example"):
             async with wire(server.url, origin=origin):
@@ -76,6 +81,12 @@ async def test_only_the_servers_own_pages_and_listed_sites_may_connect():
             with pytest.raises(InvalidStatus, match="403"):
                 async with wire(server.url, origin=origin):
                     pass
+
+
+async def test_a_site_that_no_browser_could_name_is_an_error():
+    with pytest.raises(BadInput, match="write it as https://HOST"):
+        async with serving(origins=["club.example"]):
+            pass
 
 
 async def test_no_name_from_the_network_opens_a_file(server, logs, tmp_path, board_path):
@@ -88,7 +99,7 @@ async def test_no_name_from_the_network_opens_a_file(server, logs, tmp_path, boa
             for setup in ({"bots": ["b.py:Bot"]}, {"board": board_path.name}):
                 error = await client.ask({"type": "create", "setup": setup}, "error")
                 assert error["reason"].startswith("unknown")
-            for game in ("../private", "*", "\0"):
+            for game in ("../private", "..\\private", "*", "\0", "", "NUL", "🚂" * 80):
                 assert (await client.ask({"type": "get_log", "game": game}, "error"))["code"] == "unknown_game"
     assert not marker.exists()
 
@@ -127,21 +138,62 @@ async def test_an_oversized_message_closes_the_connection():
             await client.ask(" " * 1001, "error")
 
 
-def test_nesting_counts_brackets_but_not_those_in_strings():
-    def create(value):
-        return json.dumps({"type": "create", "setup": {"rules": {"x": value}}}).encode()
+@pytest.mark.parametrize("text", ["", "[" * 99, '\\"' + "[" * 99, "]\\", '"]"'])
+def test_nesting_counts_brackets_but_not_those_in_strings(text):
+    data = json.dumps([text, {text: [text, text], "": []}, text]).encode()
+    assert read_request(data, json.loads, nesting=3)[0] == text
+    with pytest.raises(Rejected, match="nested more than 2"):
+        read_request(data, json.loads, nesting=2)
 
-    read_request(create(['\\"' + "[" * 99, {}]), Limits(nesting=5))
-    with pytest.raises(Rejected, match="nested more than 5"):
-        read_request(create([[], [{}]]), Limits(nesting=5))
+
+def test_the_allowance_refills_up_to_its_burst_however_often_it_has_refused(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(allowance, "time", clock)
+    bucket = allowance.Allowance(burst=3, a_second=2, code="too_fast", reason="wait")
+    clock.monotonic = lambda: 100
+    bucket.spend(3)
+    for _ in range(10):
+        with pytest.raises(Rejected):
+            bucket.spend()
+    clock.monotonic = lambda: 100.5
+    bucket.spend()
 
 
-def test_the_allowance_refills_up_to_its_burst():
-    allowance = Allowance(Limits(messages_a_second=2, message_burst=3), now=0)
-    for now in (100, 100, 100, 100.5):
-        allowance.spend(now)
-    with pytest.raises(Rejected):
-        allowance.spend(100.5)
+async def test_a_long_message_counts_as_several():
+    async with serving(limits=Limits(messages_a_second=0, message_burst=5)) as server, wire(server.url) as client:
+        padded = '{"type": "list_games"}'.ljust(3 * 2**16)
+        await client.ask(padded, "games")
+        assert (await client.ask(padded, "error"))["code"] == "too_fast"
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [{"type": "create"}, {"type": "list_finished"}, {"type": "get_log", "game": "x"}, {"type": "watch", "game": "x"}],
+    ids=lambda request: request["type"],
+)
+async def test_all_work_in_threads_is_charged(logs, monkeypatch, request_):
+    monkeypatch.setattr(allowance, "time", SimpleNamespace(monotonic=lambda: 0, thread_time=count(step=20).__next__))
+    async with serving(logs=logs) as server, wire(server.url) as client:
+        for _ in range(3):
+            await client.send(request_)
+            await client.receive()
+    assert [answer.get("code") == "busy" for answer in client.heard[1:]] == [False, False, True]
+
+
+async def test_a_client_that_sends_ahead_takes_turns_with_the_others(server, monkeypatch):
+    order, carry_out = [], Session._carry_out
+
+    async def noted(session, request):
+        order.append(session)
+        await carry_out(session, request)
+
+    async with wire(server.url) as first, wire(server.url) as second:
+        monkeypatch.setattr(Session, "_carry_out", noted)
+        for client in (first, second):
+            for _ in range(50):
+                await client.send({"type": "list_games"})
+        await until(lambda: len(order) == 100)
+    assert len(set(order[:40])) == 2
 
 
 async def test_playing_is_never_too_fast_but_chatter_is():
@@ -176,6 +228,32 @@ async def test_a_watcher_who_does_not_read_is_cut_off_and_the_game_goes_on():
                 step = (await player.act(step, {"type": "discard"}))["step"]
             watcher.socket.transport.abort()
         assert (await player.act(step, END_TURN))["step"] == step + 1
+
+
+async def test_a_client_that_pings_and_does_not_read_is_cut_off():
+    async with serving(limits=Limits(unread_bytes=50_000)) as server, wire(server.url) as client:
+        transport = client.socket.transport
+        transport.pause_reading()
+        pings = Frame(Opcode.PING, bytes(125)).serialize(mask=True) * 1000
+        for _ in range(500):
+            if not server.sockets.connections:
+                break
+            transport.write(pings)
+            await until(lambda: not transport.get_write_buffer_size())
+            await asyncio.sleep(0)
+        assert not server.sockets.connections
+        transport.abort()
+
+
+async def test_sockets_that_never_speak_are_limited_too(monkeypatch):
+    monkeypatch.setattr(line, "_SPARE_SOCKETS", 1)
+    async with serving(limits=Limits(connections=1)) as server, wire(server.url) as client:
+        sockets = [await asyncio.open_connection("127.0.0.1", parse_uri(server.url).port) for _ in range(2)]
+        assert await sockets[1][0].read() == b""
+        assert not sockets[0][0].at_eof()
+        await client.ask(SOLO, "state")
+        for _, writer in sockets:
+            writer.close()
 
 
 async def test_a_web_request_or_a_hang_up_leaves_no_traceback(server, caplog):

@@ -5,14 +5,16 @@ import gc
 import weakref
 
 import pytest
+from msgspec.structs import replace
 
 from crayonrails.actions import EndTurn, Resign
 from crayonrails.board import Board
+from crayonrails.boardfile import Area, Fog
 from crayonrails.errors import BadInput
 from crayonrails.messages import Act, Error, Join, Limits, Over, Rejected, Seated, Setup, State, Update, Waiting
-from server_stub.archive import Archive
 from server_stub.lobby import Lobby
-from server_stub.plans import Plan
+from server_stub.plans import Plan, shared_board
+from server_stub.storage.archive import Archive
 from tests.network.helpers import BOARD_FILE, verified_result
 
 PLAN = Plan(Board(BOARD_FILE), 2, ())
@@ -123,6 +125,17 @@ def test_limits_on_games_boards_and_watchers():
     assert code_of(lambda: lobby.create(Inbox(), Plan(Board(BOARD_FILE), 2, ()), now=0)) == "server_full"
     lobby.create(Inbox(), PLAN, now=0)
     assert code_of(lambda: lobby.create(Inbox(), PLAN, now=0)) == "server_full"
+
+
+def test_a_small_board_with_large_event_areas_counts_for_its_memory():
+    foggy = replace(BOARD_FILE, events=(Fog("fog", Area(9, ("Aston",))),) * 10)
+    lobby = new_lobby(mileposts_in_all=20)
+    assert code_of(lambda: lobby.create(Inbox(), Plan(Board(foggy), 2, ()), now=0)) == "server_full"
+
+
+def test_a_board_stays_shared_however_many_others_are_made():
+    boards = [shared_board(BOARD_FILE, {"start_cash": cash}) for cash in range(20)]
+    assert shared_board(BOARD_FILE, {"start_cash": 0}) is boards[0]
 
 
 def test_an_action_is_on_disk_before_it_is_acknowledged(tmp_path):

@@ -35,9 +35,10 @@ def test_the_manual_has_a_row_for_every_type_with_all_its_fields(union):
 def test_the_manual_states_every_limit_and_error_code():
     for name in Limits.__struct_fields__:
         assert f"| `{name}` | {getattr(Limits(), name):,} |" in MANUAL
-    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "server_stub").glob("*.py"))
+    game_server = [path for path in (ROOT / "server_stub").rglob("*.py") if path.parent.name != "weights"]
+    source = "".join(path.read_text(encoding="utf-8") for path in game_server)
     documented = re.findall(r"^\| `(\w+)` \|", MANUAL.partition("## Errors")[2].partition("\n## ")[0], re.MULTILINE)
-    assert set(re.findall(r'(?:Rejected|Error)\(\s*"(\w+)",', source)) == set(documented)
+    assert set(re.findall(r'(?:Rejected\(|Error\(|rate,)\s*"(\w+)",', source)) == set(documented)
 
 
 def as_shown(real, shown):

@@ -11,11 +11,10 @@ from websockets.uri import parse_uri
 
 from crayonrails.actions import EndTurn
 from crayonrails.log import read_log
-from crayonrails.messages import Limits, Rejected
+from crayonrails.messages import Limits
 from crayonrails.showing.advice import Hint
 from crayonrails.showing.reasons import Reasons
 from server_stub import desk
-from server_stub.guards import WorkAllowance
 from tests.network.helpers import END_TURN, HELLO, ILLEGAL, serving, until, wire
 from tests.network.test_hidden_information import payouts_in
 
@@ -158,11 +157,3 @@ async def test_the_server_plays_on_while_it_advises_and_turns_away_a_crowd(monke
         advice = (await first.expect("hint"))["advice"]
         assert (advice["plan"], advice["story"]) == ("cash 49", "ends the turn")
         await second.ask({"type": "get_hint", "step": 1}, "hint")
-
-
-def test_work_is_allowed_again_as_time_passes():
-    allowance = WorkAllowance(Limits(work_seconds_a_minute=30), now=0)
-    allowance.charge(40)
-    with pytest.raises(Rejected, match="30 seconds of work a minute"):
-        allowance.check(now=19)
-    allowance.check(now=21)

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from crayonrails.actions import Deliver, Discard, EndTurn
+from crayonrails.actions import Deliver, Discard, EndTurn, Move
 from crayonrails.board import Board
 from crayonrails.events import Resigned
 from crayonrails.log import Seat
@@ -77,6 +77,13 @@ def test_a_turn_that_goes_in_circles_forfeits():
         letters = table.act(0, Act(step, ILLEGAL), now=0)
     assert isinstance(letters[-1].message, Over)
     assert letters[-1].message.result.winner == "p1"
+
+
+def test_a_player_who_fills_the_log_forfeits():
+    table, wandering = new_table(log_bytes_a_player=2000), Move(((0, 0),) * 200)
+    assert not table.act(0, Act(0, wandering), now=0)[-1].message.forfeit
+    assert "2,000 bytes" in table.act(0, Act(1, wandering), now=0)[-4].message.forfeit
+    assert table.match.result().winner == "p1"
 
 
 def test_a_player_who_pads_the_game_forfeits_and_the_rival_does_not():

@@ -11,9 +11,9 @@ from crayonrails.boardfile import BoardFile
 from crayonrails.bot import installed_bot
 from crayonrails.errors import CrayonError
 from crayonrails.log import Seat
-from server_stub.claims import claim, private
 from server_stub.plans import Plan, shared_board, warm_up
 from server_stub.room import Guest, Room
+from server_stub.storage.claims import claim, private
 
 logger = logging.getLogger(__name__)
 
@@ -75,8 +75,7 @@ class WaitingList:
         file.truncate(file.seek(len(whole_lines) + 1))
         kept = msgspec.json.decode(first, type=_Invitation)
         bots = tuple(map(installed_bot, kept.bots))
-        for bot in bots:
-            warm_up(bot)
+        warm_up(bots)
         plan = Plan(shared_board(kept.board, kept.rules), kept.players, bots, kept.seed, True, kept.pause_seconds)
         guests = [Guest(*guest) for guest in msgspec.json.decode(last, type=list[tuple[Seat, str]])]
         return Room(path.stem, plan, now, guests)

@@ -12,14 +12,15 @@ import msgspec
 
 from crayonrails.bot import BotType, installed_bot
 from crayonrails.errors import BadInput, CrayonError
+from crayonrails.events import GameOver
 from crayonrails.log import Entry, Log, read_log
 from crayonrails.match import Match, Result
 from crayonrails.messages import Ended, Rejected
 from crayonrails.replay import Replay, redo
 from crayonrails.system.files import create_file, located, read_bytes, read_json, to_text
-from server_stub.claims import claim, private
 from server_stub.plans import shared_board, warm_up
-from server_stub.waiting_list import WaitingList
+from server_stub.storage.claims import claim, private
+from server_stub.storage.waiting_list import WaitingList
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ class Archive:
 
     def begin(self, game_id: str, secrets: Secrets) -> TextIO:
         """Stores a new game's secrets and opens its log."""
-        path = self.folder / f"{game_id}.jsonl"
+        path = self._log_path(game_id)
         log = create_file(path)
         try:
             claim(log)
@@ -65,7 +66,7 @@ class Archive:
         return log
 
     def finish(self, game_id: str) -> None:
-        _secrets_of(self.folder / f"{game_id}.jsonl").unlink(missing_ok=True)
+        _secrets_of(self._log_path(game_id)).unlink(missing_ok=True)
 
     def unfinished_games(self) -> Iterator[SavedGame]:
         """Makes the folder if need be. A game that cannot go on is reported, and its files are kept."""
@@ -97,18 +98,25 @@ class Archive:
         return [ended for path in paths if (ended := _ending_of(path, written[path]))]
 
     def read(self, game_id: str) -> Log:
-        self.result_of(game_id)
-        return read_log(self._finished_log(game_id))
+        with suppress(BadInput):
+            log = read_log(self._finished_log(game_id))
+            if log.entries and any(isinstance(event, GameOver) for event in log.entries[-1][1].events):
+                return log
+        raise unknown_game(game_id)
 
     def log_of(self, game_id: str) -> str:
         return to_text(read_bytes(self._finished_log(game_id)))
 
     def _finished_log(self, game_id: str) -> Path:
-        # The name comes from the network, so it is compared with the folder's own and never made into a path.
-        for path in self.folder.glob("*.jsonl"):
-            if path.stem == game_id and not _secrets_of(path).exists():
+        path = self._log_path(game_id)
+        with suppress(OSError):
+            # The name comes from the network. With a folder or a drive in it, it is not the stem.
+            if path.stem == game_id and path.is_file() and not _secrets_of(path).exists():
                 return path
         raise unknown_game(game_id)
+
+    def _log_path(self, game_id: str) -> Path:
+        return self.folder / f"{game_id}.jsonl"
 
 
 def unknown_game(game_id: str) -> Rejected:
@@ -156,6 +164,5 @@ def _play_again(path: Path) -> SavedGame:
         with located(f"{path}: line {number}"):
             redo(match, entry)
     bots = tuple(installed_bot(seat.bot) for seat in header.seats[len(secrets.token_hashes) :])
-    for bot in bots:
-        warm_up(bot)
+    warm_up(bots)
     return SavedGame(path.stem, match, secrets, bots, [entry for _, entry in log.entries])

@@ -7,6 +7,7 @@ from click.core import ParameterSource
 
 from crayonrails.cli.options import PATH, chosen_board, map_option, rule_option
 from crayonrails.errors import BadInput
+from server_stub.net.options import port_option
 
 _SETUP_OPTIONS = ("level", "rivals", "friends", "name", "board_name", "rule_settings", "seed")
 
@@ -21,7 +22,7 @@ _SETUP_OPTIONS = ("level", "rivals", "friends", "name", "board_name", "rule_sett
 @click.option("--seed", type=int, help="Choose the shuffle, in a game without friends.")
 @click.option("--new", is_flag=True, help="Start a game though one is unfinished, as each option above does.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="This machine's address, for friends elsewhere.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8766, show_default=True, help="0 is any free port.")
+@port_option(8766)
 @click.option("--logs", type=PATH, help="The folder for your games.  [default: in your settings folder]")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.pass_context
@@ -48,7 +49,7 @@ def play(
     from crayonrails.messages import Setup
     from crayonrails.names import clean_name
     from crayonrails.rules import MAX_PLAYERS, parse_overrides
-    from server_stub.home import Visit, host_at_home
+    from server_stub.home.hosting import Visit, host_at_home
 
     rivals = (0 if friends else 2) if rivals is None else rivals
     if (players := 1 + friends + rivals) > MAX_PLAYERS:
@@ -76,5 +77,5 @@ def _login() -> str:
 
     try:
         return getpass.getuser()
-    except (KeyError, OSError):
+    except (KeyError, OSError, ImportError):  # The last is Windows' way, before Python 3.13.
         return "player"

@@ -1,12 +1,12 @@
-"""A server for one person and their friends, which has no clock and knows its owner's seats from day to day."""
+"""Runs the server of `play`, which has no clock and knows its owner's seats from day to day."""
 
 import logging
 import secrets
 import socket
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
@@ -17,10 +17,12 @@ from crayonrails.online.connection import Address, connected, is_loopback
 from crayonrails.system.browser import show_in_browser
 from crayonrails.system.console import note, say
 from crayonrails.system.files import located, read_json
-from server_stub.claims import private
-from server_stub.server import PortInUse, Running, Settings, in_url, running_server, until_stopped
+from server_stub.net.listening import PortInUse, in_url
+from server_stub.net.stopping import stop_signal
+from server_stub.server import Running, Settings, running_server
+from server_stub.storage.claims import private
 
-_EVERY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 """Each with the address by which this machine reaches itself."""
 
 
@@ -55,8 +57,9 @@ async def host_at_home(visit: Visit) -> None:
     try:
         async with running_server(settings) as server:
             game = _unfinished_game(server, visit, owner) or await _new_game(server, visit, owner.token, key)
-            _show_the_way(server, visit, {"game": game} | ({"key": key} if key else {}), owner.token)
-            await until_stopped().wait()
+            with stop_signal() as stop:
+                _show_the_way(server, visit, {"game": game} | ({"key": key} if key else {}), owner.token)
+                await stop.wait()
     except PortInUse as error:
         raise BadInput(f"{error}. If `crayonrails play` runs there, its page lists your games") from None
     note("Stopped. `crayonrails play` goes on with your game.")
@@ -82,14 +85,14 @@ def _unfinished_game(server: Running, visit: Visit, owner: _Owner) -> str | None
 
 
 async def _new_game(server: Running, visit: Visit, token: str, key: str) -> str:
-    async with connected(Address(_with_host(server.url, _EVERY_ADDRESS.get(visit.host, visit.host)), key)) as link:
+    async with connected(Address(_reached_at(server.url, _EVERY_ADDRESS.__getitem__), key)) as link:
         game = (await link.ask(Create(visit.setup), Waiting)).listing.game
         await link.ask(Join(visit.name, token=token, game=game), Seated)
     return game
 
 
 def _show_the_way(server: Running, visit: Visit, invitation: dict[str, str], token: str) -> None:
-    page = _with_host(server.page_url, socket.gethostname() if visit.host in _EVERY_ADDRESS else visit.host)
+    page = _reached_at(server.page_url, lambda _: socket.gethostname())
     own_link = f"{page}#{urlencode(invitation | {'token': token})}"
     say(f"Your seat: {own_link}")
     if server.lobby.rooms[invitation["game"]].free_seats:
@@ -103,5 +106,7 @@ def _show_the_way(server: Running, visit: Visit, invitation: dict[str, str], tok
         show_in_browser(own_link)
 
 
-def _with_host(url: str, host: str) -> str:
-    return f"{url.partition('://')[0]}://{in_url(host)}:{url.rpartition(':')[2]}"
+def _reached_at(url: str, name_for: Callable[[str], str]) -> str:
+    """Nobody can connect to an address that stands for all of them."""
+    host = urlsplit(url).hostname or ""
+    return url.replace(in_url(host), in_url(name_for(host)), 1) if host in _EVERY_ADDRESS else url

@@ -1,0 +1,1 @@
+"""`crayonrails play`: a server for one person and their friends."""
