@@ -20,7 +20,7 @@ class Kind(NamedTuple):
 
 
 def create_database(path: Path, kind: Kind) -> None:
-    with _connection(path, "rwc") as database:
+    with _connection(path) as database:
         marks = f"PRAGMA application_id = {kind.application_id}; PRAGMA user_version = {FORMAT};"
         database.executescript(f"BEGIN; {marks} {kind.schema} COMMIT;")
 
@@ -30,7 +30,7 @@ def transaction(path: Path, kind: Kind, *, writing: bool = False) -> Iterator[sq
     """An error inside leaves the file as it was."""
     if not path.is_file():
         raise BadInput(f"{path}: there is no such file; `crayonrails rulebook new` makes a rulebook")
-    with _connection(path, "rw" if writing else "ro") as database, database:
+    with _connection(path) as database, database:
         database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
         if database.execute("PRAGMA application_id").fetchone()[0] != kind.application_id:
             raise BadInput(f"the file is not {kind.name}")
@@ -40,11 +40,11 @@ def transaction(path: Path, kind: Kind, *, writing: bool = False) -> Iterator[sq
 
 
 @contextmanager
-def _connection(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+def _connection(path: Path) -> Iterator[sqlite3.Connection]:
+    """Never read-only, since a reader may have to roll back what a killed writer left."""
     with located(path):
         try:
-            address = f"{path.resolve().as_uri()}?mode={mode}"
-            with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as database:
+            with closing(sqlite3.connect(path.absolute(), _WAIT_SECONDS, isolation_level=None)) as database:
                 yield database
         except sqlite3.Error as error:
             raise BadInput(str(error)) from None

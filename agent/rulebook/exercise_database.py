@@ -54,7 +54,7 @@ def read_exercises(path: Path) -> list[Exercise]:
         for number, key, from_log, turns in database.execute(listing):
             rows = database.execute(
                 "SELECT level, time, taken, actions, facts FROM choices WHERE exercise = ? ORDER BY place", (number,)
-            )
+            ).fetchall()  # An error's traceback would keep a half-read cursor, and so the file's lock.
             with located(f"exercise {number}"):
                 choices = [_choice(*row) for row in rows]
                 if not isinstance(turns, int | None) or (choices and choices[0].level is not MISSION):

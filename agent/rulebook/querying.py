@@ -39,8 +39,7 @@ class Query:
         """By rule and option: what the rule's value is multiplied by, which is 0 where it does not fire."""
         table: Table = np.vstack((offer.facts, offer.actions, np.ones_like(offer.actions)), dtype=np.float32)
         strengths: Table = table[self._per]
-        for start in range(0, len(offer.actions), _OPTIONS_AT_ONCE):
-            part = slice(start, start + _OPTIONS_AT_ONCE)
+        for part in _parts(offer):
             for rows, bounds in zip(self._tested, self._bounds, strict=True):
                 tested = table[rows, part]
                 strengths[:, part] *= (tested >= bounds[:, 0]) & (tested <= bounds[:, 1])
@@ -48,7 +47,9 @@ class Query:
 
     def worth(self, offer: Offer) -> Floats:
         """By option, in turns."""
-        worth: Floats = (self.values @ self.strengths(offer)).astype(float)
+        worth = np.empty(len(offer.actions))
+        for part in _parts(offer):
+            worth[part] = self.values @ self.strengths(Offer(offer.actions[part], offer.facts[:, part]))
         return worth
 
     def grounds(self, offer: Offer, taken: int, other: int) -> list[str]:
@@ -68,6 +69,11 @@ Queries = dict[Level, Query]
 def attach(rules: Iterable[Rule]) -> Queries:
     listed = list(rules)
     return {level: Query(level, listed) for level in LEVELS.values()}
+
+
+def _parts(offer: Offer) -> list[slice]:
+    """Learning puts a million options side by side."""
+    return [slice(start, start + _OPTIONS_AT_ONCE) for start in range(0, len(offer.actions), _OPTIONS_AT_ONCE)]
 
 
 def _bounds(condition: Condition) -> tuple[np.float32, np.float32]:

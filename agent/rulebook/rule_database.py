@@ -40,7 +40,7 @@ class RuleDatabase:
     def add(self, rule: Rule) -> Rule:
         """Returns it with its number, which no other rule has had."""
         check_count(len(self._numbers()) + 1)
-        return self._store(rule._replace(number=None))
+        return self._store(rule)
 
     def change(self, number: int, rule: Rule) -> Rule:
         self._check_exists(number)
@@ -52,7 +52,6 @@ class RuleDatabase:
 
     def rewrite(self, rules: Sequence[Rule]) -> list[Rule]:
         """Puts `rules` in place of all. Those that have numbers keep them."""
-        check_count(len(rules))
         self._database.execute("DELETE FROM rules")
         for rule in sorted(rules, key=lambda rule: rule.number is None):
             self._store(rule)

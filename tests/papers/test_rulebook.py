@@ -2,20 +2,22 @@
 
 import json
 import re
+import tracemalloc
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.htn.planning_bot import PlanningBot
 from agent.rulebook.book import SHIPPED, STARTER
-from agent.rulebook.levels import LEVELS, MISSION
+from agent.rulebook.levels import LEVELS, MISSION, Offer
 from agent.rulebook.part import STAFF_PARTS, ByRules
 from agent.rulebook.querying import Query
-from agent.rulebook.rule import parse_rule, read_rules
+from agent.rulebook.rule import MAX_RULES, parse_rule, read_rules
 from crayonrails import BadInput, Discard, Upgrade, load_board
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule
 from crayonrails.bot import find_bot
@@ -64,6 +66,35 @@ def test_every_rule_that_fires_has_a_say():
 def test_a_limit_is_exact(sign, fired):
     query = Query(MISSION, [parse_rule(f"mission any 1 when rate {sign} 0.7")])
     assert query.worth(MISSION.offer(["deliver"] * 3, rate=[0.69, 0.7, 0.71])).tolist() == fired
+
+
+def test_a_full_book_weighs_many_options_in_little_memory():
+    query, count = Query(MISSION, [parse_rule("mission any 1 per cash")] * MAX_RULES), 100_000
+    cash = np.arange(count, dtype=np.float32) % 7
+    offer = Offer(np.zeros(count, np.int8), np.broadcast_to(cash, (len(MISSION.facts), count)))
+    tracemalloc.start()
+    worth, (_, peak) = query.worth(offer), tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (worth == MAX_RULES * cash).all()
+    assert peak < 50e6
+
+
+@pytest.mark.parametrize(
+    ("most", "more", "complaint"),
+    [
+        ("route any 1\n" * 1000, "route any 1", "line 1001: there are more rules than the limit of 1,000"),
+        ("route any 1 when " + " and ".join(["cash > 1"] * 6), " and cash > 1", "at most 6 conditions"),
+        ("route any 1.".ljust(400, "0"), "0", "at most 400 characters"),
+        ("route any 1 #".ljust(2**20), " ", "limit of 1 MiB"),
+    ],
+    ids=["rules", "conditions", "characters", "bytes"],
+)
+def test_a_file_may_reach_each_limit_but_not_pass_it(tmp_path, most, more, complaint):
+    (path := tmp_path / "mine.rules").write_bytes(most.encode())
+    assert [rule.value for rule in read_rules(path)] == [1] * most.count("route")
+    path.write_bytes((most + more).encode())
+    with pytest.raises(BadInput, match=complaint):
+        read_rules(path)
 
 
 def test_a_file_as_people_save_it_reads_the_same(tmp_path):

@@ -108,6 +108,14 @@ def test_a_bad_database_is_named(book, damage, complaint):
     assert contents(book) == before
 
 
+def test_a_book_whose_writer_was_killed_reads_as_it_was(book, tmp_path):
+    with closing(sqlite3.connect(Book(book).rules)) as writer:
+        # With so small a cache, the change reaches the file before it is committed.
+        writer.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE rules SET per = zeroblob(100000);")
+        shutil.copytree(book, tmp_path / "left behind")
+    assert load_rules(tmp_path / "left behind") == load_rules(book)
+
+
 def test_the_editor_can_mend_a_rule_that_another_program_spoilt(book):
     edit(Book(book).rules, "UPDATE rules SET per = 'rat' WHERE number IN (1, 2)")
     run("delete", book, 1)
@@ -140,9 +148,11 @@ def test_practice_is_kept_and_rewrites_all_but_the_fixed_rules(book):
 
     edit(Book(book).exercises, "UPDATE choices SET facts = x'00' WHERE exercise = 3")
     before = contents(book)
-    with pytest.raises(BadInput, match=r"exercises\.sqlite: exercise 3: a choice is damaged"):
+    with pytest.raises(BadInput) as raised:
         run("learn", book)
     assert contents(book) == before
+    edit(Book(book).exercises, "DELETE FROM choices")  # The error, which is still held, holds no lock.
+    assert "exercises.sqlite: exercise 3: a choice is damaged" in str(raised.value)
 
 
 def two_step_games(count, from_log=False):
