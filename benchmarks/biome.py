@@ -18,12 +18,12 @@ from agent.biomes.observations import observe
 from agent.biomes.part import Biomes
 from agent.bots.stock import Plain, Swift
 from agent.htn.planning_bot import PlanningBot
+from benchmarks.methods import BOARDS
 from benchmarks.playing import with_interval
 from crayonrails import load_board
 from crayonrails.arena import Arena, Entrant, schedule
 from crayonrails.system.console import print_table
 
-BOARDS = ("north-america", "simple", "generated:1", "generated:2", "generated:3")
 RECIPES = {
     "k-means on places": Recipe("places"),
     "k-means on attributes": Recipe("attributes"),

@@ -15,10 +15,11 @@ import click
 
 from agent.bots.stock import Swift
 from agent.chasing.chaser import Chaser
-from agent.chasing.maze import Maze
 from agent.chasing.part import ChaserBot, Chasing
 from agent.chasing.searches import Algorithm, Search
 from agent.htn.planning_bot import PlanningBot
+from benchmarks.duels import percent_won
+from benchmarks.maze import Maze
 from benchmarks.methods import Watched, generated
 from benchmarks.playing import played, with_interval
 from crayonrails import Action, Bot, EndTurn, View
@@ -141,9 +142,8 @@ def paired(count: int) -> None:
         for name, part in VARIANTS.items():
             watched = Watched(partial(PlanningBot, *Swift.parts, part))
             records = played(arena, on_generated_boards([Entrant(name, watched), Entrant("swift", Swift)], count))
-            wins = [100.0 * (record.winner == name) for record in records]
-            by_deal = [fmean(wins[first : first + 2]) for first in range(0, len(wins), 2)]
-            rows.append([name, len(records), with_interval(by_deal), *bags(watched)])
+            wins = [record.winner == name for record in records]
+            rows.append([name, len(records), percent_won(wins, 2), *bags(watched)])
     print_table(["chaser", "games", "% won", "chases", "captures", "spent"], rows)
 
 

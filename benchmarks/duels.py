@@ -5,7 +5,6 @@ from functools import cache, partial
 from statistics import fmean
 
 from agent.htn.planning_bot import PlanningBot
-from agent.parts.choosers import Tours
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Part
 from agent.parts.routers import AStar
@@ -17,9 +16,9 @@ from crayonrails.system.console import print_table, say
 Maker = Callable[[], Bot]
 
 
-def on_plain(*choosers: Part) -> Maker:
-    """`plain`, with these for its chooser."""
-    return partial(PlanningBot, AStar(), SparesByPayout(), *(choosers or [Tours()]))
+def on_plain(chooser: Part) -> Maker:
+    """`plain`, with another chooser."""
+    return partial(PlanningBot, AStar(), SparesByPayout(), chooser)
 
 
 @cache
@@ -34,6 +33,11 @@ def _play(entrants: Sequence[Entrant], games: int, seats: int) -> list[GameRecor
     ]
     with Arena(0) as arena:
         return played(arena, fixtures)
+
+
+def percent_won(wins: Sequence[bool], seats: int) -> str:
+    """The interval is over deals, since the games of one deal in each seat are not independent."""
+    return with_interval([100 * fmean(wins[start : start + seats]) for start in range(0, len(wins), seats)])
 
 
 def solo(bots: Mapping[str, Maker], deals: int) -> None:
@@ -55,6 +59,5 @@ def at_table(bots: Mapping[str, Maker], games: int, seats: int) -> None:
     """Prints the first of two bots' share of the wins. They sit alternately, and each deal is played in each seat."""
     first, second = bots
     entrants = [Entrant(f"{name} {copy}", make) for copy in range(seats // 2) for name, make in bots.items()]
-    wins = [100.0 * (game.winner in [each.name for each in entrants[::2]]) for game in _play(entrants, games, seats)]
-    by_deal = [fmean(wins[start : start + seats]) for start in range(0, len(wins), seats)]
-    say(f"{first} against {second}, {seats} seats: wins {with_interval(by_deal)}% of {len(wins)} games")
+    wins = [game.winner in [each.name for each in entrants[::2]] for game in _play(entrants, games, seats)]
+    say(f"{first} against {second}, {seats} seats: wins {percent_won(wins, seats)}% of {len(wins)} games")

@@ -7,7 +7,7 @@ from functools import partial
 
 import click
 
-from agent.bots.stock import Swift
+from agent.bots.stock import Plain, Swift
 from agent.fuzzy.bot import Fuzzy, FuzzyRules
 from agent.htn.planning_bot import PlanningBot
 from benchmarks.duels import at_table, on_plain, solo
@@ -19,10 +19,10 @@ from benchmarks.duels import at_table, on_plain, solo
 def main(deals: int, games: int) -> None:
     crisp = on_plain(FuzzyRules(crisp=True))
     tossing = on_plain(FuzzyRules(crisp=True, ties="chance"))
-    solo({"fuzzy": Fuzzy, "crisp": crisp, "crisp, ties by chance": tossing, "plain": on_plain()}, deals)
+    solo({"fuzzy": Fuzzy, "crisp": crisp, "crisp, ties by chance": tossing, "plain": Plain}, deals)
     solo({"swift": Swift, "swift with fuzzy": partial(PlanningBot, *Swift.parts[:-1], FuzzyRules())}, deals)
     at_table({"fuzzy": Fuzzy, "crisp": crisp}, games, 4)
-    at_table({"build or rent alone": on_plain(FuzzyRules(decides=("build",))), "plain": on_plain()}, games, 4)
+    at_table({"build or rent alone": on_plain(FuzzyRules(decides=("build",))), "plain": Plain}, games, 4)
 
 
 if __name__ == "__main__":

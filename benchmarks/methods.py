@@ -1,4 +1,4 @@
-"""What the experiments of `hpa`, `waypoints` and `chaser` share."""
+"""What the experiments of `hpa`, `waypoints`, `biome` and `chaser` share."""
 
 import random
 import time

@@ -9,14 +9,14 @@ from functools import partial
 
 import click
 
-from agent.bots.stock import Classic, Swift
+from agent.bots.stock import Classic, Plain, Swift
 from agent.htn.planning_bot import PlanningBot
 from agent.learning.pool import Pool
 from agent.learning.trainers import TRAINERS, Course
 from agent.neural.bot import Neural, NeuralStrategy
 from agent.neural.practice import generations, neural_with
 from agent.neural.weights import untrained
-from benchmarks.duels import at_table, on_plain, solo
+from benchmarks.duels import at_table, solo
 
 
 @click.command(help=__doc__)
@@ -26,7 +26,7 @@ from benchmarks.duels import at_table, on_plain, solo
 def main(training: int, deals: int, games: int) -> None:
     stages = [(0, untrained(0)), *generations(Course(None, training, 0).board, training, 0, Pool())] if training else []
     curve = {f"after {played} games": partial(neural_with, weights) for played, weights in stages[::3]}
-    solo({"neural": Neural, **curve, "classic": Classic, "plain": on_plain()}, deals)
+    solo({"neural": Neural, **curve, "classic": Classic, "plain": Plain}, deals)
     at_table({"neural": Neural, "classic": Classic}, games, 2)
     solo({"swift": Swift, "swift with neural": partial(PlanningBot, *Swift.parts, NeuralStrategy())}, deals)
 

@@ -57,10 +57,8 @@ def find_regions(board: Board, method: str, count: int) -> Division:
         )
         for index, name in enumerate(atlas.names)
     ]
-    entropy, s_score = (
-        measures.entropy(atlas.seen.attributes, atlas.labels),
-        measures.s_score(atlas.seen.places, atlas.labels),
-    )
+    entropy = measures.entropy(atlas.seen.attributes, atlas.labels)
+    s_score = measures.s_score(atlas.seen.places, atlas.labels)
     return Division(method, round(entropy, 2), round(s_score, 3), regions)
 
 

@@ -15,23 +15,18 @@ from agent.compiling import Floats, Longs
 from agent.routing.components import components
 from crayonrails.showing.regions import MAX_REGIONS
 
-Method = Literal["gcc", "gac", "places", "attributes"]
-Count = Annotated[int, Meta(ge=1, le=MAX_REGIONS)]
-Neighbours = Annotated[int, Meta(ge=1, le=18)]
-Radius = Annotated[float, Meta(ge=0, le=5)]
-
 _RESTARTS = 4
 _MOST_FITTED = 5000
 """K-means finds its centres from a sample of this many points."""
 _ROUNDING = 1e-6
 
 
-class Recipe(Struct, frozen=True):
-    method: Method = "gcc"
-    regions: Count = 8
-    neighbours: Neighbours = 6
+class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
+    method: Literal["gcc", "gac", "places", "attributes"] = "gcc"
+    regions: Annotated[int, Meta(ge=1, le=MAX_REGIONS)] = 8
+    neighbours: Annotated[int, Meta(ge=1, le=18)] = 6
     """For gcc."""
-    radius: Radius = 2.0
+    radius: Annotated[float, Meta(ge=0, le=5)] = 2.0
     """For gac, in steps."""
 
 

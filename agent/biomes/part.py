@@ -6,26 +6,18 @@ from typing import Annotated
 from msgspec import Meta
 
 from agent.biomes.atlas import atlas_of
-from agent.biomes.clustering import Count, Method, Neighbours, Radius, Recipe
+from agent.biomes.clustering import Recipe
 from agent.biomes.scoring import Credits, RegionScorer
+from agent.bots.stock import Plain
 from agent.htn.planning_bot import PlanningBot
-from agent.parts.choosers import Tours
-from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Assembly, Part
-from agent.parts.routers import AStar
-
-_USUAL = Recipe()
 
 
-class Biomes(Part, frozen=True):
+class Biomes(Recipe, Part, frozen=True):
     """Values track and the start by the richness of their regions, on top of the formula or the learned value."""
 
     seam = "knowledge"
     layer = True
-    method: Method = _USUAL.method
-    regions: Count = _USUAL.regions
-    neighbours: Neighbours = _USUAL.neighbours
-    radius: Radius = _USUAL.radius
     track_credit: Annotated[float, Meta(ge=0, le=100)] = 0.4
     start_credit: Annotated[float, Meta(ge=0, le=1000)] = 6.0
 
@@ -38,4 +30,4 @@ class Biomes(Part, frozen=True):
 class Biome(PlanningBot):
     """Plans tours by the formula, and leans towards the board's rich regions."""
 
-    parts = (AStar(), SparesByPayout(), Biomes(), Tours())
+    parts = (*Plain.parts, Biomes())

@@ -6,15 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from agent.bots.stock import Plain
 from agent.htn.planning_bot import PlanningBot
 from agent.learning.store import weights_path
 from agent.neural.chooser import NeuralChooser
 from agent.neural.offers import INPUTS, Question
 from agent.neural.weights import NeuralWeights, read_weights
-from agent.parts.choosers import Tours
-from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Assembly, Part
-from agent.parts.routers import AStar
 
 
 class NeuralStrategy(Part, frozen=True):
@@ -45,9 +43,9 @@ class NeuralStrategy(Part, frozen=True):
         assembly.chooser = NeuralChooser(assembly.chooser, self.decides, self._loaded(), self.temperature, seed)
 
     def _loaded(self) -> NeuralWeights:
-        if self.service and self.weights and not _download(self.service, self.user, self.ca, self.weights):
-            return _read(weights_path("neural"))
-        return _read(self.weights or weights_path("neural"))
+        if self.weights and (not self.service or _download(self.service, self.user, self.ca, self.weights)):
+            return _read(self.weights)
+        return _read(weights_path("neural"))
 
 
 _read = cache(read_weights)
@@ -65,4 +63,4 @@ def _download(service: str, user: str, authority: Path | None, path: Path) -> bo
 class Neural(PlanningBot):
     """Makes its long-term decisions by networks that learned from winners."""
 
-    parts = (AStar(), SparesByPayout(), Tours(), NeuralStrategy())
+    parts = (*Plain.parts, NeuralStrategy())

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from agent.bots.stock import Plain
 from agent.htn.planning_bot import PlanningBot
 from agent.learning.boards import seats_for
 from agent.learning.pool import Pool
@@ -43,7 +44,7 @@ class WithWeights(Part, frozen=True):
 
 
 def neural_with(weights: NeuralWeights) -> PlanningBot:
-    return PlanningBot(AStar(), SparesByPayout(), Tours(), WithWeights(weights))
+    return PlanningBot(*Plain.parts, WithWeights(weights))
 
 
 def generations(

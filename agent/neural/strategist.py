@@ -46,7 +46,7 @@ class Strategist(Layer):
     def choose_tour(self, view: View) -> Plan:
         plan = super().choose_tour(view)
         self._line, self._heading, self._asked = _NO_LINE, None, set()
-        if plan.poor or plan.wins or view.me.at is None or not {"major", "invest"} <= set(self._decides):
+        if plan.poor or plan.wins or view.me.at is None or "major" not in self._decides:
             return plan
         offer = offers.majors(self, view, plan)
         if not offer.options:

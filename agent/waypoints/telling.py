@@ -41,9 +41,11 @@ def _phrases(regions: Regions, arcs: list[int]) -> Iterator[str]:
         for _, visit in groupby(graph.arcs.head[list(run)].tolist(), lambda node: regions.region[node]):
             nodes = list(visit)
             kind = Kind(regions.kind[nodes[0]])
-            if kind in (Kind.PASS, Kind.CORRIDOR) and (kind is Kind.PASS or len(nodes) >= _WORTH_TELLING):
+            if len(nodes) < _WORTH_TELLING and kind is not Kind.PASS:
+                continue
+            if kind in (Kind.PASS, Kind.CORRIDOR):
                 middle = graph.mileposts[nodes[len(nodes) // 2]]
                 nearest = min(graph.cities, key=lambda city: hex_distance(city.at, middle))
                 yield f"{_PHRASES[kind]} near {nearest.name}"
-            elif len(nodes) >= _WORTH_TELLING:
+            else:
                 yield _PHRASES[kind]

@@ -20,6 +20,7 @@ from agent.biomes.ward import constrained_ward
 from agent.bots.stock import Plain, Swift
 from agent.htn.planning_bot import PlanningBot
 from crayonrails import BadInput, load_board
+from crayonrails.actions import Place
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule
 from crayonrails.boardfile import City, Demand
 from crayonrails.bot import Budget, find_bot
@@ -120,7 +121,7 @@ def test_a_high_credit_moves_the_start_to_a_richer_region(america):
             seated.bot.parts = (*Plain.parts, Biomes("gac", track_credit=0, start_credit=credit))
             seated.bot.prepare(america)
             seated.play_until(most_turns=20)
-            placed = next(action for action in seated.actions if type(action).__name__ == "Place")
+            placed = next(action for action in seated.actions if isinstance(action, Place))
             yield richness[america.describe(placed.at)]
 
     assert sum(starts(40)) > sum(starts(0))

@@ -7,11 +7,11 @@ import networkx as nx
 import pytest
 
 from agent.bots.stock import Swift
-from agent.chasing.maze import Maze
 from agent.chasing.part import Chasing
 from agent.chasing.searches import Algorithm, Search
 from agent.htn.planning_bot import PlanningBot
 from benchmarks.chaser import run
+from benchmarks.maze import Maze
 from crayonrails import BadInput, load_board
 from crayonrails.actions import Build, EndTurn
 from crayonrails.arena import Arena, named_entrants, schedule
