@@ -34,12 +34,14 @@ export function button(label, click, attributes = {}) {
 }
 
 /**
- * @param {[string, string][]} options Each is a value and its label.
- * @param {string} chosen
+ * @param {(string | number)[][]} options Each is a value and, if that is not its label, a label.
+ * @param {string | number} chosen
  * @param {Attributes} attributes
  */
 export function select(options, chosen, attributes = {}) {
-  const items = options.map(([value, label]) => html("option", { value, selected: value === chosen }, label));
+  const items = options.map(([value, label = value]) =>
+    html("option", { value, selected: value === chosen }, `${label}`),
+  );
   return html("select", attributes, ...items);
 }
 
@@ -69,12 +71,26 @@ export function showScreen(...children) {
 }
 
 /**
- * A line across the top of the page, which no children take away.
+ * A line across the top of the page. With no children, it goes.
  * @param {...Child} children
  */
 export function showNotice(...children) {
   const notice = document.getElementById("notice");
   if (notice) fill(notice, ...children);
+}
+
+/**
+ * @param {string} title
+ * @param {...Child} children
+ */
+export function showDialog(title, ...children) {
+  /** @type {Attributes} The page's own keys must not act behind it. */
+  const listeners = { close: ({ target }) => target.remove(), keydown: (event) => event.stopPropagation() };
+  const close = button("Close", () => dialog.close());
+  const dialog = html("dialog", { "aria-label": title, ...listeners }, html("h1", {}, title), ...children, close);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 /**

@@ -28,8 +28,7 @@ async function show() {
   const [reviewed] = Object.keys(reviews);
   if (reviewed) {
     screen.review.choice.value = reviewed;
-    screen.tabs.show(screen.review);
-    await screen.review.start();
+    await screen.showReview();
   }
 }
 

@@ -1,7 +1,6 @@
 // How to use the page, in brief.
 
-import { html } from "./dom.js";
-import { showDialog } from "./sharing.js";
+import { html, showDialog } from "./dom.js";
 
 const PLAYING = [
   ["Your cards", "Each pays once: carry one of its goods to its city. Point at a demand to see both on the map."],

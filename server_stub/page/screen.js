@@ -3,7 +3,7 @@
 /** @import {Film} from "./film.js" */
 import { BoardMap } from "./board/map.js";
 import { tag } from "./board/marks.js";
-import { button, fill, html, showScreen } from "./dom.js";
+import { button, fill, html, showDialog, showScreen } from "./dom.js";
 import { showHelp } from "./help.js";
 import { chartsTab } from "./panels/charts.js";
 import { drawEvents } from "./panels/events.js";
@@ -15,7 +15,7 @@ import { Tabs } from "./panels/tabs.js";
 import { Transport } from "./panels/transport.js";
 import { whyTab } from "./panels/why.js";
 import { Playback } from "./playback.js";
-import { linkField, showDialog } from "./sharing.js";
+import { linkField } from "./sharing.js";
 import { outcome } from "./words.js";
 
 export class GameScreen {
@@ -26,6 +26,7 @@ export class GameScreen {
   #status = html("span", { class: "status", role: "status" });
   #players = html("ol", { class: "players", "aria-label": "Players" });
   #events = html("ul", { class: "events", "aria-label": "Events", "aria-live": "polite" });
+  #goal = html("p", { class: "goal" });
   #banner = html("div", { class: "banner" });
   #footer = html("footer");
   /** @type {number | null} The seat whose cards the user has asked for. */
@@ -47,11 +48,10 @@ export class GameScreen {
     this.charts = chartsTab(this.playback, () => !this.isPlaying);
     this.review = new ReviewTab(this.playback, this.map, reviewer, seat ?? 0);
     this.map.element.append(this.#events, this.#banner);
-    this.goal = html("p", { class: "goal" });
-    const help = button("Help", () => showHelp(this.goal.textContent, this.isPlaying));
+    const help = button("Help", () => showHelp(this.#goal.textContent, this.isPlaying));
     const title = html("h1", {}, film.setting.board);
     const header = html("header", {}, title, this.#status, this.clock, this.tools, help);
-    const table = html("aside", { class: "table" }, this.#players, this.hand.element, this.goal);
+    const table = html("aside", { class: "table" }, this.#players, this.hand.element, this.#goal);
     showScreen(html("main", { class: "game" }, header, table, this.map.element, this.#footer, this.tabs.element));
     document.title = `${film.setting.seats.map(({ name }) => name).join(", ")} · crayonrails`;
     this.playback.listen((from, milliseconds) => this.#draw(from, milliseconds));
@@ -78,6 +78,11 @@ export class GameScreen {
     const why = hasReasons ? [whyTab(this.playback, this.map)] : [];
     this.playback.live = false;
     this.arrange(this.transport.element, [...why, this.story, this.charts, this.review]);
+  }
+
+  showReview() {
+    this.tabs.show(this.review);
+    return this.review.start();
   }
 
   linkButton() {
@@ -121,7 +126,7 @@ export class GameScreen {
       position.players[shown],
     );
     const majors = setting.majors_to_win ? ` and join ${setting.majors_to_win} major cities` : "";
-    fill(this.goal, `To win, hold ${position.cash_to_win} in cash${majors}.`);
+    fill(this.#goal, `To win, hold ${position.cash_to_win} in cash${majors}.`);
   }
 
   /** @param {number} seat */
@@ -138,11 +143,7 @@ export class GameScreen {
     const who = turn.seat === this.seat && this.isPlaying ? "Your turn" : seats[turn.seat].name;
     const onTurn = html("b", { class: `on-turn seat-${turn.seat}` }, who);
     fill(this.#status, ...(ending ? ["Game over"] : [`Turn ${round}`, onTurn, round <= opening && "building only"]));
-    const review = () => {
-      this.tabs.show(this.review);
-      this.review.start();
-    };
-    const choices = [button("Replay", () => this.playback.play()), button("Review", review)];
+    const choices = [button("Replay", () => this.playback.play()), button("Review", () => this.showReview())];
     fill(this.#banner, ...(ending ? [html("h2", {}, result), ...(this.playback.live ? [] : choices)] : []));
   }
 }

@@ -14,35 +14,12 @@ export function linkField(label, link) {
     "aria-label": label,
     focus: ({ target }) => target.select(),
   });
-  const copy = button("Copy", async () => {
-    field.focus();
-    // A page that came over plain HTTP has no clipboard.
-    const isCopied = await navigator.clipboard?.writeText(link).then(
-      () => true,
-      () => false,
-    );
-    copy.textContent = isCopied || document.execCommand("copy") ? "Copied" : "Press Ctrl-C";
+  const copy = button("Copy", () => {
+    field.select();
+    // A friend's page comes over plain HTTP, where there is no `navigator.clipboard`.
+    copy.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl-C";
   });
   return html("div", { class: "row link" }, field, copy);
-}
-
-/**
- * @param {string} title
- * @param {...Child} children
- */
-export function showDialog(title, ...children) {
-  const close = button("Close", () => dialog.close());
-  const dialog = html(
-    "dialog",
-    { "aria-label": title, close: ({ target }) => target.remove() },
-    html("h1", {}, title),
-    ...children,
-    close,
-  );
-  dialog.addEventListener("keydown", (event) => event.stopPropagation());
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
 }
 
 /**

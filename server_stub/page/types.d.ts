@@ -28,7 +28,7 @@ type GameEvent =
   | { type: "drew"; seat: number }
   | { type: "delivered"; seat: number; demand: Demand }
   | { type: "event_drawn"; seat: number; card: number }
-  | { type: "turn_began"; seat: number; round: number };
+  | { type: "turn_began" };
 
 type Player = {
   cash: number;
@@ -89,7 +89,6 @@ type Setting = {
   trains: Train[];
   majors_to_win: number;
   opening_rounds: number;
-  spending_limit: number;
   picture: Picture;
 };
 
@@ -111,14 +110,14 @@ type Replies = {
   welcome: { boards: string[]; bots: string[]; limits: { messages_a_second: number; message_burst: number } };
   games: { games: Listing[]; yours: string[] };
   finished: { games: Ended[] };
-  seated: { game: string; token: string };
+  seated: object;
   left: object;
   waiting: { listing: Listing };
   state: { game: string; seat: number | null; seconds_left: number | null };
-  update: { actor: number; refused: Refused | null; seconds_left: number | null; forfeit: string | null };
+  update: { actor: number; seconds_left: number | null; forfeit: string | null };
   over: object;
   game_log: { text: string };
-  frames: { start: number; setting: Setting | null; frames: Frame[]; more: boolean; ended: boolean };
+  frames: { setting: Setting | null; frames: Frame[]; more: boolean; ended: boolean };
   rehearsal: {
     frames: Frame[];
     refused: Refused | null;

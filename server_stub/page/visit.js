@@ -3,8 +3,8 @@
 /** @import {Film} from "./film.js" */
 /** @import {Connection} from "./net/connection.js" */
 import { addressWith } from "./address.js";
-import { button, fill, html, showNotice } from "./dom.js";
-import { showMessage } from "./lobby/sheet.js";
+import { button, fill, html, showDialog, showNotice } from "./dom.js";
+import { lobbyLink, showMessage } from "./lobby/sheet.js";
 import { WaitingRoom } from "./lobby/waiting.js";
 import { isRejection } from "./net/connection.js";
 import { Feed } from "./net/feed.js";
@@ -15,7 +15,7 @@ import { Clock } from "./play/clock.js";
 import { Controls } from "./play/controls.js";
 import { Turn } from "./play/turn.js";
 import { GameScreen } from "./screen.js";
-import { download, linkField, showDialog } from "./sharing.js";
+import { download, linkField } from "./sharing.js";
 import { complaint } from "./words.js";
 
 export class Visit {
@@ -27,7 +27,7 @@ export class Visit {
   /** @type {Turn | null} */
   #turn = null;
   #hasEnded = false;
-  #clock = new Clock(html("span"));
+  #clock = new Clock();
   /** @type {(done: number) => void} */
   #onProgress = () => {};
 
@@ -74,11 +74,8 @@ export class Visit {
     } else if (reply.type === "update") {
       this.#clock.set(reply.seconds_left);
       const name = this.#screen?.film.setting.seats[reply.actor].name;
-      if (reply.forfeit)
-        showNotice(
-          `${name} forfeits: ${reply.forfeit}.`,
-          button("Close", () => showNotice()),
-        );
+      const close = button("Close", () => showNotice());
+      if (reply.forfeit) showNotice(`${name} forfeits: ${reply.forfeit}.`, close);
       this.feed.refresh();
     } else if (reply.type === "over") this.feed.reload();
   }
@@ -149,8 +146,4 @@ export class Visit {
       linkField("Link to your seat", addressWith({ key, token: this.#token })),
     );
   }
-}
-
-function lobbyLink() {
-  return html("a", { href: "#", class: "button" }, "Lobby");
 }

@@ -1,5 +1,6 @@
 """Chromium, a board whose names are all markup, and a user's moves on the page."""
 
+import asyncio
 import re
 import shutil
 from contextlib import asynccontextmanager
@@ -97,6 +98,13 @@ async def seat_user(server, **setup):
         join = {"type": "join", "name": USER, "token": TOKEN, "setup": {"casual": True, "seed": 1, **setup}}
         game = (await client.ask(join, "seated"))["game"]
     return game, f"{server.page_url}#game={game}&token={TOKEN}"
+
+
+async def link_from(stream):
+    """The first link that a command prints."""
+    while not (found := re.search(r"http://\S+", line := await asyncio.to_thread(stream.readline))):
+        assert line, "the command ended"
+    return found[0]
 
 
 def button(page, name):

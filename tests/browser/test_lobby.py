@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import signal
 
 from websockets.uri import parse_uri
@@ -18,19 +17,13 @@ from tests.browser.support import (
     end_turn,
     expect,
     hosting,
+    link_from,
     press,
     ready,
     seat_user,
     sections_drawn,
 )
 from tests.network.helpers import END_TURN, started, verified_result, wire
-
-
-async def link_from(stream):
-    """The first link that a command prints."""
-    while not (found := re.search(r"http://\S+", line := await asyncio.to_thread(stream.readline))):
-        assert line, "the command ended"
-    return found[0]
 
 
 async def test_a_game_in_the_lobby_is_watched_live_without_its_closed_hands(browser, logs):
@@ -88,6 +81,8 @@ async def test_a_friend_joins_by_link_after_the_server_was_stopped_overnight(bro
         await host.get_by_label("Bots").select_option("0")
         await host.get_by_label("Friends").select_option("1")
         await button(host, "Play").click()
+        await button(host, "Copy").click()
+        await expect(button(host, "Copied")).to_be_visible()
         invitation = await host.get_by_label("Link for friends").input_value()
         assert "token" not in invitation
         await host.goto("about:blank")

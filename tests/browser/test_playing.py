@@ -38,6 +38,16 @@ def kinds_logged(logs, game):
     return [type(entry.action).__name__ for _, entry in read_log(logs / f"{game}.jsonl").entries]
 
 
+async def deliver_ore_in_turn_3(page):
+    await end_turn(page, 2)
+    await end_turn(page, 3)
+    await click_map(page, WEST)
+    await press(page, f"Load {ORE}")
+    await click_map(page, EAST)
+    await press(page, f"Deliver {ORE} for 30")
+    await expect(cash(page)).to_have_text("74")
+
+
 async def test_a_whole_game_is_won_by_clicks_and_names_stay_text(browser, logs):
     async with hosting(logs) as server:
         game, link = await seat_user(server, bots=["random"])
@@ -49,13 +59,7 @@ async def test_a_whole_game_is_won_by_clicks_and_names_stay_text(browser, logs):
         await expect(page.locator(".prompt")).to_contain_text(f"Track to {EAST} costs 6.")
         await press(page, "Build for 6")
         await expect(cash(page)).to_have_text("44")
-        await end_turn(page, 2)
-        await end_turn(page, 3)
-        await click_map(page, WEST)
-        await press(page, f"Load {ORE}")
-        await click_map(page, EAST)
-        await press(page, f"Deliver {ORE} for 30")
-        await expect(cash(page)).to_have_text("74")
+        await deliver_ore_in_turn_3(page)
         await press(page, f"Load {FISH}")
         await click_map(page, WEST)
         await expect(button(page, re.compile("^Run"))).to_contain_text("0 steps")
@@ -93,13 +97,7 @@ async def test_undo_lasts_through_a_reload_and_a_restart_and_stops_at_a_new_card
         await press(page, "Undo")
         await expect(cash(page)).to_have_text("44")
         assert await sections_drawn(page) == 6
-        await end_turn(page, 2)
-        await end_turn(page, 3)
-        await click_map(page, WEST)
-        await press(page, f"Load {ORE}")
-        await click_map(page, EAST)
-        await press(page, f"Deliver {ORE} for 30")
-        await expect(cash(page)).to_have_text("74")
+        await deliver_ore_in_turn_3(page)
         await ready(page)
         await expect(button(page, "Undo")).to_be_disabled()
         await page.close()
@@ -215,28 +213,4 @@ async def test_a_tablet_shows_everything_and_takes_taps_and_a_pinch(browser, log
         await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         await page.evaluate("new Promise(requestAnimationFrame)")
         assert 1.9 < (await page.locator(".sheet").bounding_box())["width"] / before < 2.1
-        await page.close()
-
-
-async def test_a_hint_can_be_followed_and_a_wasted_turn_is_in_the_review(browser, logs):
-    async with hosting(logs, "north-america") as server:
-        _, link = await seat_user(server, players=1, seed=4, rules={"turn_limit": 4})
-        page = await browser.open(link)
-        page.set_default_timeout(240_000)  # The adviser may have to compile.
-        for turn in (2, 3):
-            await press(page, "Hint")
-            await button(page, "Do that").wait_for()
-            await expect(page.locator(".hint .tree")).to_contain_text("play_turn")
-            await press(page, "Do that")
-            await expect(page.locator(".status")).to_contain_text(f"Turn {turn}")
-        assert await sections_drawn(page) > 0
-        await end_turn(page, 4)
-        await press(page, "End turn")
-        await button(page, "Review").click()
-        await page.locator(".lesson", has_text="Turn 3").click()
-        await expect(page.locator(".lesson[aria-pressed=true]")).to_contain_text(
-            "turns lostPlayed Ends the turn.Better"
-        )
-        await expect(page.locator(".status")).to_contain_text("Turn 3")
-        await expect(page.locator(".route.better").first).to_be_attached()
         await page.close()

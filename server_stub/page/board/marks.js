@@ -72,7 +72,6 @@ export function demandLights(atlas, { good, city, payout }) {
  * @param {Reasons} reasons
  */
 export function planMarks(atlas, { route: way = [], track = [] }) {
-  if (!way.length && !track.length) return [];
   const end = way.at(-1);
   const runs = track.map((run) => route(atlas, run, "to-build"));
   return [route(atlas, way, "planned"), ...runs, end && ring(atlas, end, "pin")];
@@ -98,9 +97,9 @@ export function actionMarks(atlas, actions, kind) {
  * @param {Atlas} atlas
  * @param {Milepost} at
  * @param {string} classes
- * @param {...Child} children
+ * @param {SVGElement} shape
  */
-function pinned(atlas, at, classes, ...children) {
-  const sized = svg("g", { class: "sized" }, ...children);
+function pinned(atlas, at, classes, shape) {
+  const sized = svg("g", { class: "sized" }, shape);
   return svg("g", { class: classes, transform: `translate(${atlas.point(at)})` }, sized);
 }

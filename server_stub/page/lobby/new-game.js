@@ -15,12 +15,12 @@ const PAUSE_SECONDS = 0.5;
  * @param {Replies["welcome"]} welcome
  */
 export function newGameForm(connection, { boards, bots }) {
-  const plainly = (/** @type {unknown} */ value) => /** @type {[string, string]} */ ([`${value}`, `${value}`]);
-  const counts = Array.from({ length: MOST_PLAYERS }, (_, count) => plainly(count));
+  const counts = Array.from({ length: MOST_PLAYERS }, (_, count) => [count]);
   const name = nameInput();
-  const board = select([["", "this server's own"], ...boards.map(plainly)], "");
-  const level = select([...new Set([...LEVELS.filter((each) => bots.includes(each)), ...bots])].map(plainly), "normal");
-  const [rivals, friends] = [select(counts, "2"), select(counts, "0")];
+  const board = select([["", "this server's own"], ...boards.map((each) => [each])], "");
+  const levels = [...new Set([...LEVELS.filter((each) => bots.includes(each)), ...bots])].map((each) => [each]);
+  const level = select(levels, "normal");
+  const [rivals, friends] = [select(counts, 2), select(counts, 0)];
   const status = html("p", { role: "status" });
   let isOpening = false;
 

@@ -22,9 +22,11 @@ export function showSheet(...children) {
  * @param {string} text
  */
 export function showMessage(title, text) {
-  showSheet(
-    html("section", {}, html("h1", {}, title), html("p", {}, text), html("a", { href: "#", class: "button" }, "Lobby")),
-  );
+  showSheet(html("section", {}, html("h1", {}, title), html("p", {}, text), lobbyLink()));
+}
+
+export function lobbyLink() {
+  return html("a", { href: "#", class: "button" }, "Lobby");
 }
 
 /**

@@ -4,7 +4,7 @@ const PROTOCOL = 1;
 const RETRY_MS = [250, 500, 1000, 2000];
 const QUIET_MS = 15_000;
 
-export class Rejection extends Error {
+class Rejection extends Error {
   /**
    * @param {string} code The server's, or `lost`.
    * @param {string} reason
@@ -51,14 +51,14 @@ export class Connection {
   }
 
   open() {
-    const socket = new WebSocket(new URL(location.pathname, location.href).href.replace(/^http/, "ws"));
+    const socket = new WebSocket(location.pathname);
     this.#socket = socket;
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, key: this.key }));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
     socket.onclose = () => this.#retry();
   }
 
-  close() {
+  #close() {
     if (this.#socket) this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket?.close();
     this.#socket = this.welcome = null;
@@ -99,7 +99,7 @@ export class Connection {
       [this.welcome, this.#failures, this.#nextFreeAt] = [reply, 0, 0];
       this.handlers.opened();
     } else if (reply.type === "error" && ["wrong_key", "wrong_protocol", "replaced"].includes(reply.code)) {
-      this.close();
+      this.#close();
       return this.handlers.refused(new Rejection(reply.code, reply.reason));
     } else if (question && (reply.type === "error" || question.answers.includes(reply.type))) {
       this.#questions.shift();
@@ -111,7 +111,7 @@ export class Connection {
   }
 
   #retry() {
-    this.close();
+    this.#close();
     this.handlers.lost();
     setTimeout(() => this.open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
   }

@@ -38,5 +38,5 @@ function lately(film, index) {
   let start = film.moments[index].turnStart;
   for (const _ of film.setting.seats) start = film.previousTurn(start);
   const events = film.moments.slice(start + 1, index + 1).flatMap(({ frame }) => frame.events);
-  return events.flatMap((event) => (event.type === "event_drawn" ? [event] : []));
+  return events.filter((event) => event.type === "event_drawn");
 }

@@ -17,8 +17,8 @@ export function drawPlayers(list, setting, position, seats) {
     const loads = Array.from({ length: train?.loads ?? 0 }, (_, slot) =>
       html("span", { class: player.loads[slot] ? "load" : "load empty" }, player.loads[slot]),
     );
-    const majors =
-      setting.majors_to_win > 0 && `${Math.min(player.majors, setting.majors_to_win)}/${setting.majors_to_win} majors`;
+    const goal = setting.majors_to_win;
+    const facts = `speed ${train?.speed}${goal ? ` · ${Math.min(player.majors, goal)}/${goal} majors` : ""}`;
     const remarks = [
       seat === position.winner && "winner",
       player.resigned && "resigned",
@@ -49,12 +49,7 @@ export function drawPlayers(list, setting, position, seats) {
         "span",
         { class: "line detail" },
         ...loads,
-        html(
-          "span",
-          { class: "facts", title: train && `${train.name}: speed ${train.speed}` },
-          `speed ${train?.speed}`,
-        ),
-        majors && html("span", { class: "facts" }, majors),
+        html("span", { title: train?.name }, facts),
         ...remarks.map((remark) => remark && html("em", {}, remark)),
       ),
     );

@@ -22,10 +22,8 @@ export class ReviewTab {
     this.playback = playback;
     this.map = map;
     this.reviewer = reviewer;
-    const names = playback.film.setting.seats.map(
-      ({ name }, index) => /** @type {[string, string]} */ ([`${index}`, name]),
-    );
-    this.choice = select(names, `${seat}`, { "aria-label": "Player to review", change: () => this.draw() });
+    const names = playback.film.setting.seats.map(({ name }, index) => [index, name]);
+    this.choice = select(names, seat, { "aria-label": "Player to review", change: () => this.draw() });
     const start = button("Find costly turns", () => this.start(), { class: "primary" });
     this.element = html("div", { class: "review" }, html("div", { class: "row" }, this.choice, start), this.#results);
   }

@@ -51,8 +51,8 @@ export class Tabs {
 
   /** @param {KeyboardEvent} event */
   #turn(event) {
-    const step = ["ArrowLeft", "", "ArrowRight"].indexOf(event.key) - 1;
-    if (Math.abs(step) !== 1 || !this.#shown) return;
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || !this.#shown) return;
     event.preventDefault();
     const index = (this.#tabs.indexOf(this.#shown) + step + this.#tabs.length) % this.#tabs.length;
     this.show(this.#tabs[index]);

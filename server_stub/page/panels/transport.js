@@ -18,11 +18,11 @@ const LINK_DELAY_MS = 200;
 
 /** @param {Playback} playback */
 export function speedChoice(playback) {
-  const speeds = [0.5, 1, 2, 4, 16].map((speed) => /** @type {[string, string]} */ ([`${speed}`, `${speed}× speed`]));
+  const speeds = [0.5, 1, 2, 4, 16].map((speed) => [speed, `${speed}× speed`]);
   const change = (/** @type {{target: HTMLSelectElement}} */ event) => {
     playback.speed = Number(event.target.value);
   };
-  return select(speeds, `${playback.speed}`, { "aria-label": "Speed", change });
+  return select(speeds, playback.speed, { "aria-label": "Speed", change });
 }
 
 export class Transport {

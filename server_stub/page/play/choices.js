@@ -2,8 +2,8 @@
 
 /** @import {Atlas} from "../board/atlas.js" */
 /** @import {Turn} from "./turn.js" */
-import { button, html } from "../dom.js";
-import { showDialog } from "../sharing.js";
+import { button, html, showDialog } from "../dom.js";
+import { counted } from "../words.js";
 
 /**
  * What can be done where the train stands. The city's goods always show, so that a click can say why not.
@@ -38,7 +38,7 @@ export function trainButtons(turn, atlas) {
 export function showUpgrades(turn, { trains }) {
   const own = trains.find((train) => train.name === turn.playback.moment.position.players[turn.seat].train);
   const next = trains.filter(({ name }) => own?.upgrades.includes(name) || own?.crossgrades.includes(name));
-  const about = (/** @type {Train} */ train) => `${train.name}: speed ${train.speed}, ${train.loads} loads`;
+  const about = (/** @type {Train} */ train) => `${train.name}: speed ${train.speed}, ${counted(train.loads, "load")}`;
   const buttons = next.map((train) => {
     const action = /** @type {Action} */ ({ type: "upgrade", train: train.name });
     const price = priceOf(turn, action);

@@ -1,13 +1,14 @@
 // The time left in a turn, once it is short enough to matter.
 
+import { html } from "../dom.js";
+
 const SHOWN_SECONDS = 3600;
 
 export class Clock {
+  element = html("span");
   #deadline = Number.POSITIVE_INFINITY;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
-    this.element = element;
+  constructor() {
     setInterval(() => this.#draw(), 1000);
   }
 

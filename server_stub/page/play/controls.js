@@ -101,8 +101,7 @@ export class Controls {
   #cityPicker() {
     const { map } = this.screen;
     const names = map.atlas.setting.cities.map(({ name }) => name).sort((a, b) => a.localeCompare(b));
-    const options = names.map((name) => /** @type {[string, string]} */ ([name, name]));
-    const cities = select([["", "City…"], ...options], "", { "aria-label": "City" });
+    const cities = select([["", "City…"], ...names.map((name) => [name])], "", { "aria-label": "City" });
     const pick = () => {
       const city = map.atlas.cityNamed(cities.value);
       map.reveal(city?.at);
