@@ -1,7 +1,10 @@
 """A checked board under its rules, indexed for play. It never changes, so games and bots share it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
+
+import msgspec
 
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN, BoardFile, City, DeckCard, Ferry, Flood, RailStrike, Tax
 from crayonrails.errors import BadInput
@@ -68,6 +71,13 @@ class Board:
         """Cities' mileposts and ferries' ends: where trains turn back (R13) and access is kept (R30)."""
         self._check_cities_are_joinable(findings)
         findings.raise_any()
+
+    def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[object, ...]]:
+        """The indexes are thirty times the file's size, and no quicker to send than to make."""
+        return partial(Board, needs_cards=False), (self.file, msgspec.to_builtins(self.rules))
+
+    def __deepcopy__(self, memo: object) -> "Board":
+        return self
 
     def checked_deck(self, cards: Sequence[DeckCard]) -> tuple[DeckCard, ...]:
         """The cards with this board's spelling of each name. Raises `BadInput` if one does not belong."""

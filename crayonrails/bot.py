@@ -19,9 +19,9 @@ from crayonrails.plugins import plugins
 from crayonrails.referee.deck import random_stream
 from crayonrails.showing.reasons import Explain
 from crayonrails.system.console import note
+from crayonrails.system.files import typed_path
 from crayonrails.view import View
 
-DEFAULT_BOT = "swift"
 _CALLERS = ("crayonrails", "contextlib", "importlib", "_frozen_importlib", "_frozen_importlib_external")
 
 
@@ -89,7 +89,8 @@ def own_traceback(error: BaseException) -> str:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").partition(".")[0] in _CALLERS:
         frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    text = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    return text.encode(errors="backslashreplace").decode()  # JSON cannot carry half a surrogate pair.
 
 
 @contextmanager
@@ -133,7 +134,7 @@ def find_bot(name: str, folder: Path = Path(), budget: Budget = OWN_BUDGET) -> B
 
 
 def _absolute(folder: Path, typed: str) -> Path:
-    return (folder / Path(typed.strip()).expanduser()).absolute()
+    return (folder / typed_path(typed)).absolute()
 
 
 @cache

@@ -1,12 +1,13 @@
 """Spreads fixtures over the workers of a Dask scheduler."""
 
+import asyncio
 import logging
 import multiprocessing
 import pickle
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from crayonrails.arena.fixtures import Fixture
@@ -21,17 +22,30 @@ from crayonrails.system.extras import needs_extra
 with needs_extra("cluster"):
     import distributed
 
+_GAMES_AHEAD = 4096
+"""A task costs the client and the scheduler more memory than its result."""
+
 
 def connect(address: str, seconds: float = 10) -> Any:
     """A Dask client."""
-    if not address.strip():
+    if not (address := address.strip()):
         raise BadInput("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     # Dask logs a lost connection as a traceback. We say it in one line.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
-        return distributed.Client(address.strip(), timeout=seconds, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
+        # A client's own time-out leaves out the handshake, and one that fails to start holds up the exit.
+        asyncio.run(asyncio.wait_for(_greet(address), seconds))
+        return distributed.Client(address, timeout=seconds, set_as_default=False)
+    except Exception as error:
+        cause = str(error) or f"there was no greeting in {seconds:g} s"
+        raise BadInput(f"no Dask scheduler answers at {address}: {cause}") from None
+
+
+async def _greet(address: str) -> None:
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=security) as peer:
+        if (kind := (await peer.identity())["type"]) != "Scheduler":
+            raise BadInput(f"that is the address of a {kind.lower()}")
 
 
 class Cluster:
@@ -41,6 +55,7 @@ class Cluster:
         self._client = connect(address, connect_seconds)
         self._name = f"crayonrails-{uuid.uuid4()}"
         try:
+            self._client.register_plugin(_Lease(self._client.id, self._name), name=self._name)
             self._client.register_plugin(_LocalArena(stall_seconds), name=self._name)
         except Exception as error:
             self._client.close()
@@ -50,29 +65,45 @@ class Cluster:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._client, suppress(OSError):
-            if self._client.status == "running":
-                self._client.unregister_worker_plugin(self._name)
+        self._client.close()
 
     def as_played(self, fixtures: Sequence[Fixture], keep_logs: bool = False) -> Iterator[tuple[int, GameRecord]]:
+        try:
+            yield from self._as_played(fixtures, keep_logs)
+        except BadInput as error:
+            raise BadInput(f"on a worker of the cluster: {error}") from None
+        except Exception as error:  # A lost scheduler shows as any of several, depending on the moment.
+            raise CrayonError(f"the cluster lost the run: {error}") from None
+
+    def _as_played(self, fixtures: Sequence[Fixture], keep_logs: bool) -> Iterator[tuple[int, GameRecord]]:
         if not self._client.nthreads():
             note("waiting for a worker to join the scheduler")
         # A board is a task's result, not scattered data, so that Dask can make it again when its worker is lost.
         boards = {board: self._submit(pickle.loads, pickle.dumps(board)) for board in {each.board for each in fixtures}}
-        games = {
-            self._submit(partial(_play, self._name, fixture.without_board(), keep_logs), boards[fixture.board]): index
+        pending = (
+            (self._submit(partial(_play, self._name, fixture.without_board(), keep_logs), boards[fixture.board]), index)
             for index, fixture in enumerate(fixtures)
-        }
-        for game in distributed.as_completed(games, loop=self._client.loop):
-            index = games.pop(game)
-            try:
-                record = game.result()
-            except Exception as error:
-                raise CrayonError(f"the cluster lost game {fixtures[index].game}: {error}") from None
-            yield index, record
+        )
+        games = dict(islice(pending, _GAMES_AHEAD))
+        for game in (ending := distributed.as_completed(games, loop=self._client.loop)):
+            yield games.pop(game), game.result()
+            games |= (more := dict(islice(pending, 1)))
+            ending.update(more)
 
     def _submit(self, task: Any, argument: Any) -> Any:
         return self._client.submit(task, argument, key=f"{self._name}-{uuid.uuid4().hex}")
+
+
+class _Lease(distributed.SchedulerPlugin):  # type: ignore[misc]
+    """Takes a run's plugins away when its client leaves, or is killed. Dask would keep them for ever."""
+
+    def __init__(self, client: str, name: str) -> None:
+        self._client, self._name = client, name
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self._name)
+            scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self._name)
 
 
 class _LocalArena(distributed.WorkerPlugin):  # type: ignore[misc]

@@ -8,7 +8,7 @@ from inspect import getsourcefile
 from pathlib import Path
 from typing import NamedTuple
 
-from crayonrails.bot import OWN_BUDGET, Bot, Budget, find_bot, showing_failure
+from crayonrails.bot import OWN_BUDGET, Bot, BotType, Budget, find_bot, showing_failure
 from crayonrails.names import numbered
 
 
@@ -23,7 +23,7 @@ class Entrant(NamedTuple):
     def warm_up(self) -> None:
         with showing_failure(f"warming up {self.name}"):
             if isinstance(self.make, NamedBot):
-                warm_up_once(self.make.cls)
+                warm_up_once(self.make.find().cls)
             else:
                 warm_up_once(self.make if isinstance(self.make, type) else type(self.make()))
 
@@ -31,7 +31,7 @@ class Entrant(NamedTuple):
         """The file that defines a named bot, to tell when it has been edited."""
         if not isinstance(self.make, NamedBot):
             return b""
-        file = find_bot(self.make.name, self.make.folder).file or getsourcefile(self.make.cls)
+        file = self.make.find().file or getsourcefile(self.make.find().cls)
         return Path(file).read_bytes() if file and Path(file).is_file() else b""
 
 
@@ -40,16 +40,15 @@ class NamedBot:
     """Makes the bot of a name or `path.py:Class`. A file's class does not pickle, so each process finds it anew."""
 
     name: str
-    folder: Path
-    """Where a relative path starts."""
+    folder: str
+    """Where a relative path starts. A `Path` made on Windows would not unpickle on another system."""
     budget: Budget = OWN_BUDGET
 
-    @property
-    def cls(self) -> type[Bot]:
-        return find_bot(self.name, self.folder).cls
+    def find(self) -> BotType:
+        return find_bot(self.name, Path(self.folder), self.budget)
 
     def __call__(self) -> Bot:
-        return find_bot(self.name, self.folder, self.budget)()
+        return self.find()()
 
 
 def named_entrants(names: Sequence[str], budget: Budget = OWN_BUDGET) -> list[Entrant]:
@@ -57,7 +56,7 @@ def named_entrants(names: Sequence[str], budget: Budget = OWN_BUDGET) -> list[En
     bots = [find_bot(name) for name in names]
     stock = {entry.value for entry in distribution("crayonrails").entry_points}
     return [
-        Entrant(shown, NamedBot(name, Path.cwd(), budget), f"{bot.cls.__module__}:{bot.cls.__name__}" in stock)
+        Entrant(shown, NamedBot(name, str(Path.cwd()), budget), f"{bot.cls.__module__}:{bot.cls.__name__}" in stock)
         for shown, name, bot in zip(numbered(bot.name for bot in bots), names, bots, strict=True)
     ]
 

@@ -1,6 +1,8 @@
 """A file of the games played so far, from which an interrupted run resumes: a header, then a line for each game."""
 
+import codecs
 import hashlib
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -13,6 +15,9 @@ from crayonrails.errors import BadInput
 from crayonrails.system.files import located
 
 T = TypeVar("T")
+
+_LONGEST_HEADER = 2**16
+"""Another kind of file, named by mistake, is refused without being read."""
 
 
 class _Header(Struct):
@@ -29,16 +34,17 @@ class Journal:
         header = _Header(1, {name: _digest(value) for name, value in settings.items()})
         with located(path), path.open("a+b") as file:
             file.seek(0)
-            if not (first := file.readline()):
+            if not (first := file.readline(_LONGEST_HEADER)):
                 file.write(msgspec.json.encode(header) + b"\n")
                 return
-            _check_header(first, header)
-            for number, line in enumerate(file.readlines(), 2):
-                if line.endswith(b"\n"):
-                    with located(f"line {number}"):
-                        self.records.append(_decode(line, GameRecord, "it is not a game's record"))
-                else:
-                    file.truncate(file.tell() - len(line))  # The run ended in mid-line.
+            _check_header(first.removeprefix(codecs.BOM_UTF8), header)
+            if not first.endswith(b"\n"):
+                file.write(b"\n")
+            for number, line in enumerate(file, 2):
+                if not line.endswith(b"\n"):  # The run ended in mid-line.
+                    file.truncate(file.seek(-len(line), os.SEEK_END))
+                elif line.strip():
+                    self.records.append(_decode(line, GameRecord, f"line {number} is not a game's record"))
 
     def add(self, record: GameRecord) -> None:
         with located(self._path), self._path.open("ab") as file:

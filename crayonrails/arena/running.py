@@ -4,13 +4,15 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from queue import LifoQueue
 
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.arena.playing import GameRecord, play_fixture
 from crayonrails.arena.worker import STALL_SECONDS, Worker
 
+_GAMES_AHEAD = 4
+"""For each worker. A future for every game of a long run would outweigh the results."""
 _QUICK_GAME_SECONDS = 0.05
 _POOL_WORTH_SECONDS = 4.0
 """Less work than this is done sooner here than in processes that have yet to start."""
@@ -59,10 +61,15 @@ class Arena:
             self._may_stay_here &= entrant.trusted
         pending = deque(enumerate(fixtures))
         yield from self._play_here(pending, keep_logs)
-        games = {self._threads.submit(self.play_apart, fixture, keep_logs): index for index, fixture in pending}
+        games: dict[Future[GameRecord], int] = {}
         try:
-            for game in as_completed(games):
-                yield games.pop(game), game.result()
+            while pending or games:
+                while pending and len(games) < _GAMES_AHEAD * len(self._workers):
+                    index, fixture = pending.popleft()
+                    games[self._threads.submit(self.play_apart, fixture, keep_logs)] = index
+                # On Windows, Ctrl-C does not interrupt a wait.
+                for game in wait(games, timeout=1, return_when=FIRST_COMPLETED).done:
+                    yield games.pop(game), game.result()
         finally:
             for game in games:
                 game.cancel()

@@ -3,31 +3,30 @@
 A `ProcessPoolExecutor` would lose every game in flight with one process, and could not tell whose fault that was.
 """
 
-import faulthandler
 import multiprocessing
 import os
 import signal
 import sys
-import tempfile
-import time
 from collections.abc import MutableSequence
 from contextlib import suppress
-from itertools import dropwhile, takewhile
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from threading import Lock, Thread
-from typing import Any, NoReturn
+from pickle import PicklingError
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import Any
 
+from crayonrails.arena.entrants import NamedBot
 from crayonrails.arena.fixtures import Fixture
+from crayonrails.arena.last_words import Watchdog, is_stall, own_frames
 from crayonrails.arena.playing import Crash, GameRecord, play_fixture
 from crayonrails.board import Board
-from crayonrails.errors import CrayonError
+from crayonrails.errors import BadInput, CrayonError
 
 STALL_SECONDS = 300.0
 _BOARDS_KEPT = 16
 _NOBODY = (-1, 0)
-_KIT_FOLDER = f"{Path(__file__).parents[1]}{os.sep}"
 _SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -47,22 +46,22 @@ class Worker:
         crashes: dict[int, Crash] = {}
         died_before = False
         while True:
-            stalled = False
-            try:
+            process = self._running_process()
+            with suppress(EOFError, OSError):  # A death in mid-message is a plain OSError.
                 self._send(fixture, keep_log, crashes)
-                if self._answers():
-                    record: GameRecord = self._pipe.recv()
-                    return record
-                stalled = True
-            except (EOFError, ConnectionError):
-                pass
-            failure = self._post_mortem(stalled)
+                return self._receive(process)
+            words = self._post_mortem(process)
             seat, call = self._last_call
             # One death may be the system's doing: only a second is held against a bot.
-            if stalled or died_before:
+            if is_stall(words) or died_before:
                 if seat < 0:
                     raise CrayonError(f"a worker process ended before game {fixture.game} began")
-                crashes[seat] = Crash(call, failure)
+                cause = (
+                    f"it gave no action in {_patience(self._stall_seconds, call):g} s"
+                    if is_stall(words)
+                    else f"it ended its process with status {process.exitcode}"
+                )
+                crashes[seat] = Crash(call, "\n".join([cause, *own_frames(words)]))
             died_before = True
 
     def close(self) -> None:
@@ -70,111 +69,105 @@ class Worker:
             self._closed = True
             self._discard_process()
 
-    def _send(self, fixture: Fixture, keep_log: bool, crashes: dict[int, Crash]) -> None:
+    def _running_process(self) -> BaseProcess:
         with self._lock:
-            if self._closed:
-                raise CrayonError("the arena is closed")
-            if self._process is None:
-                self._start()
-        self._last_call[:] = _NOBODY
-        is_new = fixture.board not in self._boards
-        boards = [*self._boards[1 - _BOARDS_KEPT :], fixture.board] if is_new else self._boards
-        self._pipe.send(
-            (fixture.board if is_new else boards.index(fixture.board), fixture.without_board(), keep_log, crashes)
-        )
-        self._boards: list[Board] = boards
+            self._check_open()
+            self._process = self._process or self._start()
+            return self._process
 
-    def _start(self) -> None:
-        descriptor, name = tempfile.mkstemp(prefix="crayonrails-", suffix=".traceback")
-        os.close(descriptor)
-        self._last_words = Path(name)
-        self._boards = []
+    def _start(self) -> BaseProcess:
+        self._folder = TemporaryDirectory(prefix="crayonrails-", ignore_cleanup_errors=True)
+        self._last_words = Path(self._folder.name, "traceback")
+        self._last_words.touch()
+        self._boards: list[Board] = []
         self._pipe, far_end = _SPAWN.Pipe()
         with far_end:
-            process = _SPAWN.Process(target=_serve, args=(far_end, self._last_call, self._last_words))
+            # Python waits at exit for any child but a daemon, and this one waits for its next game.
+            arguments = far_end, self._last_call, self._last_words, self._stall_seconds
+            process = _SPAWN.Process(target=_serve, args=arguments, daemon=True)
             process.start()
-        self._process = process
+        return process
 
-    def _answers(self) -> bool:
-        """Waits for the game's end. False if one call into a bot takes too long."""
-        seen, since = _NOBODY, time.monotonic()
-        while not self._pipe.poll(min(self._stall_seconds / 4, 1)):
-            if (call := tuple(self._last_call)) != seen or call == _NOBODY:
-                seen, since = call, time.monotonic()
-            elif time.monotonic() - since > self._patience(call[1]):
-                return False
-        return True
+    def _send(self, fixture: Fixture, keep_log: bool, crashes: dict[int, Crash]) -> None:
+        self._last_call[:] = _NOBODY
+        board = self._boards.index(fixture.board) if fixture.board in self._boards else fixture.board
+        try:
+            self._pipe.send((board, fixture.without_board(), keep_log, crashes))
+        except (PicklingError, AttributeError, TypeError) as error:
+            raise BadInput(f"a bot of game {fixture.game} cannot be sent to a worker: {error}") from None
+        _recall(self._boards, board)
 
-    def _patience(self, call: int) -> float:
-        """Making a bot may include compiling, which a short limit on actions must not cut off."""
-        return self._stall_seconds if call else max(self._stall_seconds, STALL_SECONDS)
+    def _receive(self, process: BaseProcess) -> GameRecord:
+        while not self._pipe.poll(1):
+            if not process.is_alive():  # A child of the bot's may keep the pipe open.
+                raise EOFError
+        answer: GameRecord | BadInput = self._pipe.recv()
+        if isinstance(answer, BadInput):
+            raise answer
+        return answer
 
-    def _post_mortem(self, stalled: bool) -> str:
+    def _post_mortem(self, process: BaseProcess) -> str:
         with self._lock:
-            if self._process is None or self._process.pid is None:
-                raise CrayonError("the arena is closed")
-            if stalled:
-                os.kill(self._process.pid, signal.SIGABRT)  # The fault handler writes where the bot stands.
-            self._process.join(5)
-            cause = (
-                f"it gave no action in {self._patience(self._last_call[1]):g} s"
-                if stalled
-                else f"it ended its process with status {self._process.exitcode}"
-            )
-            stack = self._last_words.read_text("utf-8", "replace")
+            self._check_open()
+            process.join(5)
+            words = self._last_words.read_text("ascii")
             self._discard_process()
-        return "\n".join([cause, *_own_frames(stack)])
+        return words
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise CrayonError("the arena is closed")
 
     def _discard_process(self) -> None:
         if self._process:
             self._process.kill()
             self._process.join()
             self._process = None
-            self._last_words.unlink(missing_ok=True)
+            self._folder.cleanup()
 
 
-def _own_frames(stack: str) -> list[str]:
-    """The bot's frames in the fault handler's dump, outermost first as in a traceback."""
-    frames = [line for line in stack.splitlines() if line.startswith("  File")]
-    from_the_bot = dropwhile(lambda frame: _KIT_FOLDER in frame, frames)
-    return list(takewhile(lambda frame: _KIT_FOLDER not in frame, from_the_bot))[::-1]
+def _patience(stall_seconds: float, call: int) -> float:
+    """Making a bot may include compiling, which a short limit on actions must not cut off."""
+    return stall_seconds if call else max(stall_seconds, STALL_SECONDS)
 
 
-def _serve(pipe: Connection, last_call: MutableSequence[int], last_words: Path) -> None:
+def _recall(kept: list[Board], sent: Board | int) -> Board:
+    """Both ends keep the same list, so that a board is sent once and then named by its index."""
+    if isinstance(sent, int):
+        return kept[sent]
+    kept[:] = *kept[1 - _BOARDS_KEPT :], sent
+    return sent
+
+
+def _serve(pipe: Connection, last_call: MutableSequence[int], last_words: Path, stall_seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    multiprocessing.current_process().daemon = False  # A bot may start processes of its own.
     os.dup2(2, 1)  # A bot's prints must not spoil the result.
     sys.stdout = sys.stderr
-    _guard_exits(last_words)
+    watchdog = Watchdog(last_words)
 
     def on_call(seat: int, call: int) -> None:
         last_call[:] = seat, call
+        watchdog.allow(_patience(stall_seconds, call))
 
     boards: list[Board] = []
     with suppress(EOFError, ConnectionError):
         while True:
             board, on_board, keep_log, crashes = pipe.recv()
-            if isinstance(board, Board):
-                boards = [*boards[1 - _BOARDS_KEPT :], board]
-            fixture = on_board(board=board if isinstance(board, Board) else boards[board])
-            pipe.send(play_fixture(fixture, keep_log, crashes, on_call))
+            fixture = on_board(board=_recall(boards, board))
+            on_call(*_NOBODY)
+            answer: GameRecord | BadInput
+            try:
+                _find_bots(fixture)
+                answer = play_fixture(fixture, keep_log, crashes, on_call)
+            except BadInput as error:
+                answer = error
+            watchdog.rest()
+            pipe.send(answer)
 
 
-def _guard_exits(last_words: Path) -> None:
-    """Has a fatal signal or `os._exit` leave a traceback, and ends this process with its parent."""
-    file = last_words.open("w")
-    faulthandler.enable(file, all_threads=False)
-    exit_at_once = os._exit
-
-    def exit_with_traceback(status: int) -> NoReturn:
-        faulthandler.dump_traceback(file, all_threads=False)
-        exit_at_once(status)
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            with suppress(OSError):
-                last_words.unlink()
-            exit_at_once(0)
-
-    os._exit = exit_with_traceback
-    Thread(target=follow_parent, daemon=True).start()
+def _find_bots(fixture: Fixture) -> None:
+    """A machine that lacks a bot must stop the run, and not count a forfeit against that bot."""
+    for entrant in fixture.seats:
+        if isinstance(entrant.make, NamedBot):
+            entrant.warm_up()

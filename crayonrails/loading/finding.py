@@ -11,7 +11,7 @@ from crayonrails.errors import BadInput
 from crayonrails.loading.mistakes import Mistakes
 from crayonrails.loading.shaping import as_board_file, as_deck
 from crayonrails.plugins import plugins
-from crayonrails.system.files import located, read_json
+from crayonrails.system.files import located, read_json, typed_path
 
 DEFAULT_BOARD = "north-america"
 
@@ -28,9 +28,8 @@ def load_board(name_or_path: str | Path = DEFAULT_BOARD, overrides: Mapping[str,
 
 def board_path(name_or_path: str | Path) -> Path | None:
     """None for what is meant as an installed board's name."""
-    text = str(name_or_path).strip()
-    path = Path(text).expanduser()
-    installed = isinstance(name_or_path, str) and text.partition(":")[0] in plugins("board").names
+    path = typed_path(name_or_path)
+    installed = isinstance(name_or_path, str) and name_or_path.partition(":")[0] in plugins("board").names
     with located(path):
         is_file = not installed and bool(path.suffix or len(path.parts) > 1 or path.is_file())
     return path if is_file else None

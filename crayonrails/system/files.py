@@ -1,6 +1,7 @@
 """Reading and writing users' files, with errors that name the place."""
 
 import json
+import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,11 @@ def located(place: object) -> Iterator[None]:
         raise BadInput(f"{place}: {error}") from None
     except OSError as error:
         raise BadInput(f"{place}: {error.strerror or error}") from None
+
+
+def typed_path(text: str | Path) -> Path:
+    """With `~` expanded. `Path.expanduser` raises for a name such as `~board.json`, which names no user."""
+    return Path(os.path.expanduser(str(text).strip()))  # noqa: PTH111
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

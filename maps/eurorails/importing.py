@@ -9,18 +9,20 @@ from crayonrails.board import Board
 from crayonrails.boardfile import Area, BoardFile, Card, City, Crossing, Demand, EventCard, Ferry
 from crayonrails.errors import BadInput
 from crayonrails.eurorails import BOARD_NAME, BOARD_RULES
-from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show, to_plane
-from crayonrails.system.files import located
+from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show
+from crayonrails.system.files import located, typed_path
 from maps.eurorails import survey as surveyed
+from maps.plane import ROW_HEIGHT
+from maps.rivers import CROSSING_COST
+from maps.terrain import TERRAIN_NAMES, terrain_rows
 
-_MARKS = {"clear": boardfile.CLEAR, "mountain": boardfile.MOUNTAIN, "alpine": boardfile.ALPINE}
-_RIVER_COST = 2
+_MARKS = {name: mark for mark, name in TERRAIN_NAMES.items()}
 
 
 def import_board(folder: Path, overrides: Mapping[str, Any]) -> Board:
     """Runs the JavaScript in `folder`."""
     with located(folder):
-        survey = surveyed.survey(folder.expanduser())
+        survey = surveyed.survey(typed_path(folder))
         try:
             places = _places(survey.mileposts)
             board = Board(_board_file(survey, places), overrides)
@@ -31,8 +33,7 @@ def import_board(folder: Path, overrides: Mapping[str, Any]) -> Board:
 
 
 def _places(mileposts: Sequence[surveyed.Milepost]) -> list[Milepost]:
-    top, row_height = mileposts[0].y, to_plane((0, 1))[1]
-    rows = [round((at.y - top) / row_height) for at in mileposts]
+    rows = [round((at.y - mileposts[0].y) / ROW_HEIGHT) for at in mileposts]
     unshifted = [at.x - row % 2 / 2 for at, row in zip(mileposts, rows, strict=True)]
     left = min(unshifted)
     return [(round(x - left), row) for x, row in zip(unshifted, rows, strict=True)]
@@ -40,7 +41,7 @@ def _places(mileposts: Sequence[surveyed.Milepost]) -> list[Milepost]:
 
 def _board_file(survey: surveyed.Survey, places: list[Milepost]) -> BoardFile:
     marks = {place: _MARKS[at.terrain] for place, at in zip(places, survey.mileposts, strict=True)}
-    columns, rows = (range(max(axis) + 1) for axis in zip(*places, strict=True))
+    columns, rows = (max(axis) + 1 for axis in zip(*places, strict=True))
     links = {
         edge_between(place, places[link.to]): link
         for place, at in zip(places, survey.mileposts, strict=True)
@@ -55,10 +56,12 @@ def _board_file(survey: surveyed.Survey, places: list[Milepost]) -> BoardFile:
         format=1,
         name=BOARD_NAME,
         rules=dict(BOARD_RULES),
-        terrain=tuple("".join(marks.get((col, row), boardfile.NO_MILEPOST) for col in columns) for row in rows),
+        terrain=terrain_rows(marks, columns, rows),
         cities=tuple(City(city.name, places[city.at], city.size, city.goods) for city in survey.cities),
         chips=survey.chips,
-        crossings=tuple(Crossing(name, "river", _RIVER_COST, tuple(edges)) for name, edges in rivers.items()),
+        crossings=tuple(
+            Crossing(name, "river", CROSSING_COST["river"], tuple(edges)) for name, edges in rivers.items()
+        ),
         barriers=tuple(sorted(edges - links.keys())),
         ferries=tuple(Ferry(f.name, (places[f.from_id], places[f.to_id]), f.cost) for f in survey.ferries),
         cards=tuple(map(_card, survey.cards)),

@@ -1,7 +1,9 @@
 """Bots that misbehave, and a quick one."""
 
 import faulthandler
+import multiprocessing
 import os
+import re
 import time
 from pathlib import Path
 
@@ -52,6 +54,31 @@ class Segfaults(Idle):
 class Stalls(Idle):
     def act(self, view):
         time.sleep(1000)
+
+
+class StallsInC(Idle):
+    """It holds the interpreter's lock, so no Python thread could stop it."""
+
+    def act(self, view):
+        re.match("(a+)+b", "a" * 99)
+
+
+class Slow(Idle):
+    def act(self, view):
+        time.sleep(0.3)
+        return EndTurn()
+
+
+class HasChildren(Idle):
+    def __init__(self):
+        child = multiprocessing.Process(target=int)
+        child.start()
+        child.join()
+
+
+class RaisesOddly(Idle):
+    def act(self, view):
+        raise ValueError("\udce9")
 
 
 class DiesOnce(Idle):

@@ -11,7 +11,7 @@ from crayonrails.cli.arena import arena
 
 ROOT = Path(__file__).resolve().parents[2]
 SMALL = "generated:1:24x24"
-COMMAND = [sys.executable, str(ROOT / "run_agent.py")]
+COMMAND = [sys.executable, "-X", "utf8", str(ROOT / "run_agent.py")]
 
 
 def bot(name):
@@ -27,7 +27,7 @@ def report(*arguments):
 
 
 def run_apart(*arguments, **options):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
 
 
 def untimed(value):

@@ -1,21 +1,26 @@
 import os
 import signal
 import socket
+import subprocess
+import time
 
 import msgspec
 import pytest
 from distributed import Client, LocalCluster
 
-from crayonrails import BadInput, load_board
+from crayonrails import BadInput, CrayonError, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
+from crayonrails.arena import cluster as clustering
 from crayonrails.arena.cluster import Cluster
-from tests.arena.support import SMALL, bot, report, untimed
+from tests.arena.support import COMMAND, SMALL, bot, report, run_apart, untimed
+from tests.staging import tiny_board
+
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
 
 
 @pytest.fixture(scope="module")
 def address():
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster:
         yield cluster.scheduler_address
 
 
@@ -45,8 +50,65 @@ def test_the_results_are_the_same_with_a_worker_killed_part_way(address):
     )
 
 
-def test_a_scheduler_that_is_not_there_is_bad_input():
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
+def test_a_run_longer_than_the_games_sent_ahead_is_played_whole(address, monkeypatch):
+    monkeypatch.setattr(clustering, "_GAMES_AHEAD", 2)
+    found = report("--bots", bot("Idle"), "--games", 7, "--scheduler", address)
+    assert [game["game"] for game in found["results"]] == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_a_bot_that_the_workers_lack_stops_the_run(address, tmp_path):
+    (path := tmp_path / "mine.py").write_text("from tests.arena.bots import Idle")
+    fixtures = schedule(tiny_board(), named_entrants([f"{path}:Idle"]), 1)
+    path.unlink()
+    with Cluster(address) as cluster, pytest.raises(BadInput, match=r"on a worker .*mine\.py: there is no such"):
+        list(cluster.as_played(fixtures))
+
+
+def test_a_run_that_is_killed_leaves_nothing_on_the_cluster(address):
+    def is_clear(client):
+        plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
+        plugins["scheduler"] = client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.plugins))
+        return "crayonrails" not in str(plugins)
+
+    arguments = ["arena", "--map", "simple", "--bots", bot("Stalls"), "--games", "1", "--scheduler", address]
+    with Client(address) as client:
+        with subprocess.Popen([*COMMAND, *arguments]) as run:
+            while run.poll() is None and not any(client.processing().values()):
+                time.sleep(0.05)
+            assert not is_clear(client)
+            run.kill()
+        while not is_clear(client):
+            time.sleep(0.05)
+
+
+@pytest.mark.parametrize("games_first", [0, 1])
+def test_a_scheduler_that_goes_away_ends_the_run_with_one_error(games_first):
+    fixtures = schedule(tiny_board(), named_entrants([bot("Idle")]), 500)
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, **LOOPBACK) as dask,
+        Cluster(dask.scheduler_address, connect_seconds=3) as cluster,
+    ):
+        games = cluster.as_played(fixtures)
+        for _ in range(games_first):
+            next(games)
+        dask.sync(dask.scheduler.close)
+        with pytest.raises(CrayonError, match="the cluster lost the run"):
+            list(games)
+
+
+@pytest.mark.parametrize("listens", [False, True])
+def test_a_port_that_is_closed_or_silent_is_bad_input(listens):
+    with socket.socket() as other:
+        other.bind(("127.0.0.1", 0))
+        if listens:
+            other.listen()
         with pytest.raises(BadInput, match="no Dask scheduler answers"):
-            Cluster(f"tcp://127.0.0.1:{unused.getsockname()[1]}", connect_seconds=0.2)
+            Cluster(f"tcp://127.0.0.1:{other.getsockname()[1]}", connect_seconds=0.2)
+
+
+def test_a_wrong_address_gets_one_line(address):
+    with Client(address) as client:
+        worker = next(iter(client.nthreads()))
+    for wrong, words in ((worker, "the address of a worker"), (address.replace("tcp", "http"), "unknown address")):
+        done = run_apart("arena", "--map", "simple", "--scheduler", wrong)
+        assert (done.returncode, done.stderr.count("\n"), words in done.stderr) == (1, 1, True), done.stderr

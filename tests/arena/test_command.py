@@ -95,6 +95,22 @@ def test_a_killed_run_resumes_without_playing_a_game_twice(duel, tmp_path):
     assert sorted(json.loads(line)["game"] for line in after[1:]) == [1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize(
+    ("edit", "kept"),
+    [
+        pytest.param(lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n\r\n"), 2, id="saved by an editor"),
+        pytest.param(lambda data: data.partition(b"\n")[0], 0, id="only a header, with no line ending"),
+    ],
+)
+def test_an_edited_journal_resumes(tmp_path, edit, kept):
+    run = ("--bots", bot("Idle"), "--workers", 0, "--resume", journal := tmp_path / "run.jsonl")
+    first = report(*run, "--games", 2)["results"]
+    journal.write_bytes(edit(journal.read_bytes()))
+    second = report(*run, "--games", 3)["results"]
+    assert second[:kept] == first[:kept]
+    assert report(*run, "--games", 3)["results"] == second
+
+
 def test_resuming_refuses_other_settings_and_other_files(tmp_path):
     journal = tmp_path / "run.jsonl"
     report("--games", 1, "--resume", journal)
