@@ -21,9 +21,10 @@ from crayonrails.showing.recording import Frame, Setting
 
 PROTOCOL = 1
 MIN_TOKEN_LENGTH = 16
+MAX_TOKEN_LENGTH = 200
 
 _Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
-_Token = Annotated[str, Meta(min_length=MIN_TOKEN_LENGTH, max_length=200)]
+_Token = Annotated[str, Meta(min_length=MIN_TOKEN_LENGTH, max_length=MAX_TOKEN_LENGTH)]
 _Actions = Annotated[tuple[Action, ...], Meta(max_length=MAX_ACTIONS_A_TURN)]
 _Milepost = tuple[Coordinate, Coordinate]
 
@@ -53,6 +54,7 @@ class Limits(Struct, frozen=True):
     advice_at_once: int = 4
     review_seconds: float = 60
     log_bytes_a_player: int = 4 * 2**20
+    mileposts_for_bots: int = 1_200_000
 
 
 class Setup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -166,11 +166,13 @@ class Lobby:
 
     def _open(self, plan: Plan, now: float, opener: str | None = None) -> Room:
         self.check_space()
-        if plan.casual and sum(room.plan.casual for room in self.rooms.values()) >= self._limits.casual_games:
-            raise Rejected("server_full", f"the server holds its limit of {self._limits.casual_games} casual games")
-        boards = {plan.board, *(room.plan.board for room in self.rooms.values())}
-        if sum(map(weight_of, boards)) > self._limits.mileposts_in_all:
+        limits, plans = self._limits, [plan, *(room.plan for room in self.rooms.values())]
+        if plan.casual and sum(each.casual for each in plans) > limits.casual_games:
+            raise Rejected("server_full", f"the server holds its limit of {limits.casual_games} casual games")
+        if sum(map(weight_of, {each.board for each in plans})) > limits.mileposts_in_all:
             raise Rejected("server_full", "the server has no room for another board; try again later")
+        if plan.bots and sum(len(each.bots) * len(each.board.terrain) for each in plans) > limits.mileposts_for_bots:
+            raise Rejected("server_full", "the server has no room for more of its bots; try again later")
         room = Room(secrets.token_hex(6), plan, now, opener=opener)
         self.rooms[room.game_id] = room
         return room

@@ -1,6 +1,8 @@
 """Turns bytes from the network into a request."""
 
+from array import array
 from collections.abc import Callable
+from itertools import accumulate
 from typing import TypeVar
 
 import msgspec
@@ -13,11 +15,11 @@ GREETING_BYTES = 4096
 """Nothing large is parsed for a stranger."""
 
 _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
-_SQUARED = bytes.maketrans(b"{}", b"[]")
+_AS_STEPS = bytes.maketrans(b"[{]}", array("b", [1, 1, -1, -1]))
 
 
 def read_request(data: bytes, decode: Callable[[bytes], T], nesting: int) -> T:
-    if _is_deeper_than(data, nesting):
+    if _depth_of(data) > nesting:
         raise Rejected("malformed", f"the message is nested more than {nesting} deep")
     try:
         return decode(data)
@@ -25,9 +27,7 @@ def read_request(data: bytes, decode: Callable[[bytes], T], nesting: int) -> T:
         raise Rejected("malformed", f"not a message of this protocol: {error!s:.200}") from None
 
 
-def _is_deeper_than(data: bytes, depth: int) -> bool:
-    structure = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_SQUARED, _ALL_BUT_STRUCTURE)
-    brackets = b"".join(structure.replace(b'""', b"").split(b'"')[::2])  # Leaves out the strings.
-    for _ in range(depth):
-        brackets = brackets.replace(b"[]", b"")  # Peels off the innermost level.
-    return b"[]" in brackets or b"[" * (depth + 1) in brackets
+def _depth_of(data: bytes) -> int:
+    structure = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_AS_STEPS, _ALL_BUT_STRUCTURE)
+    outside_strings = structure.replace(b'""', b"").split(b'"')[::2]
+    return max(accumulate(array("b", b"".join(outside_strings))), default=0)

@@ -15,7 +15,7 @@ from crayonrails.messages import Act, Error, Join, Limits, Over, Rejected, Seate
 from server_stub.lobby import Lobby
 from server_stub.plans import Plan, shared_board
 from server_stub.storage.archive import Archive
-from tests.network.helpers import BOARD_FILE, verified_result
+from tests.network.helpers import BOARD_FILE, RANDOM, verified_result
 
 PLAN = Plan(Board(BOARD_FILE), 2, ())
 
@@ -131,6 +131,13 @@ def test_a_small_board_with_large_event_areas_counts_for_its_memory():
     foggy = replace(BOARD_FILE, events=(Fog("fog", Area(9, ("Aston",))),) * 10)
     lobby = new_lobby(mileposts_in_all=20)
     assert code_of(lambda: lobby.create(Inbox(), Plan(Board(foggy), 2, ()), now=0)) == "server_full"
+
+
+def test_each_of_the_servers_bots_counts_its_board():
+    lobby = new_lobby(mileposts_for_bots=24)
+    lobby.create(Inbox(), Plan(PLAN.board, 3, (RANDOM, RANDOM)), now=0)
+    assert code_of(lambda: lobby.create(Inbox(), Plan(PLAN.board, 2, (RANDOM,)), now=0)) == "server_full"
+    lobby.create(Inbox(), PLAN, now=0)
 
 
 def test_a_board_stays_shared_however_many_others_are_made():
