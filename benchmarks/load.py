@@ -21,6 +21,7 @@ from pathlib import Path
 
 import click
 import msgspec
+import psutil
 
 from crayonrails.actions import Action, Build, EndTurn, Move, Place
 from crayonrails.loading.finding import load_board
@@ -58,7 +59,7 @@ def record_script(setup: Setup) -> Script:
 def server_process(logs: Path, games: int) -> Iterator[tuple[Address, int]]:
     command = [sys.executable, "-m", "run_agent", "serve", "--port", "0", "--key", "load"]
     command += ["--logs", str(logs), "--max-games", str(games)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8") as process:
         try:
             assert process.stdout
             url = re.search(r"ws://\S+", process.stdout.readline())
@@ -67,10 +68,6 @@ def server_process(logs: Path, games: int) -> Iterator[tuple[Address, int]]:
             yield Address(url[0], "load"), process.pid
         finally:
             process.terminate()
-
-
-def resident_megabytes(pid: int) -> float:
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
 
 
 class Load:
@@ -122,7 +119,7 @@ async def run(load: Load, games: int, at_once: int, pid: int) -> list[float]:
             advance()
             finished += 1
             if finished in marks:
-                memory.append(await asyncio.to_thread(resident_megabytes, pid))
+                memory.append(psutil.Process(pid).memory_info().rss / 2**20)
 
     with progress("games", games) as advance:
         await asyncio.gather(*(keep_a_table_busy() for _ in range(at_once)))

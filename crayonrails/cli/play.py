@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from crayonrails.bot import Bot, BotType
-    from crayonrails.messages import Setup
-    from crayonrails.online.connection import Address
 
 _log_option = click.option("--log", "log_path", type=PATH, help="Write the game's log to this file.")
 _key_option = click.option("--key", default="", envvar="CRAYONRAILS_KEY", show_envvar=True, help="The server's key.")
@@ -73,7 +71,7 @@ def match(
     from crayonrails.log import Seat
     from crayonrails.match import Match, Result
     from crayonrails.names import numbered
-    from crayonrails.online.games import bot_maker, play_match
+    from crayonrails.online.games import bot_maker, play_match, warm_up
     from crayonrails.referee.game import cards_in_play, check_table
     from crayonrails.system.files import check_creatable, create_file
 
@@ -91,7 +89,7 @@ def match(
         if log_path:
             check_creatable(log_path, force)
         for bot in dict.fromkeys(bot_types):
-            _warm_up(bot)
+            warm_up(bot)
 
         names = numbered(bot.name for bot in bot_types)
         seats = [Seat(name, bot.name) for name, bot in zip(names, bot_types, strict=True)]
@@ -166,11 +164,13 @@ def connect(
     from crayonrails.bot import Budget, find_bot
     from crayonrails.cli.results import one_line, print_result
     from crayonrails.eurorails import SCHEME
-    from crayonrails.messages import MIN_TOKEN_LENGTH, Join
+    from crayonrails.messages import MAX_TOKEN_LENGTH, MIN_TOKEN_LENGTH, Join
     from crayonrails.names import clean_name
     from crayonrails.online.autoplay import Manner
     from crayonrails.online.client import Client
-    from crayonrails.online.games import bot_maker, fetch_log, play_with_progress
+    from crayonrails.online.connection import checked_address
+    from crayonrails.online.games import bot_maker, fetch_log, play_with_progress, warm_up
+    from crayonrails.online.setups import check_seat_is_free, chosen_setup
     from crayonrails.system.files import check_creatable, create_file
 
     def tell(line: str) -> None:
@@ -180,9 +180,10 @@ def connect(
         """The bot, the player's name, and what makes the bot for a seat."""
         bot = find_bot(bot_name, budget=Budget(think, samples))
         player = clean_name(bot.name if name is None else name, "player")
-        _warm_up(bot)
+        warm_up(bot)
         return bot, player, bot_maker(bot, secrets.randbits(64) if seed is None else seed, player, explain)
 
+    check_seat_is_free(bots := split_list(against), players)
     if url.strip().lower().startswith(f"{SCHEME}:"):
         from crayonrails.eurorails.client import RoomClient
         from crayonrails.eurorails.invitation import Invitation
@@ -191,7 +192,6 @@ def connect(
         for option, value in (unsupported | {"--share-reasons": share_reasons or None}).items():
             if value is not None:
                 raise BadInput(f"{option} does not go with a {SCHEME}:// server")
-        bots = _rival_bots(against, players)
         invitation = Invitation.checked(url, board_name, game, key, players, bots, rule_settings)
         with redirect_stdout(sys.stderr):
             bot, player, maker = ready_bot()
@@ -200,12 +200,12 @@ def connect(
         print_result(result, as_json, game=room.room_code)
         return
 
-    address = _address(url, key, authority)
-    setup = _setup(board_name, rule_settings, players, _rival_bots(against, players), seed)
+    address = checked_address(url, key, authority)
+    setup = chosen_setup(board_name, rule_settings, players, bots, seed)
     if game and setup:
         raise BadInput("--game joins a game that is set up: leave out --against, --players, --map, --rule and --seed")
-    if token is not None and len(token) < MIN_TOKEN_LENGTH:
-        raise BadInput(f"--token needs at least {MIN_TOKEN_LENGTH} characters")
+    if token is not None and not MIN_TOKEN_LENGTH <= len(token) <= MAX_TOKEN_LENGTH:
+        raise BadInput(f"--token needs at least {MIN_TOKEN_LENGTH} characters, and at most {MAX_TOKEN_LENGTH}")
     if log_path:
         check_creatable(log_path, force)
     with redirect_stdout(sys.stderr):
@@ -231,9 +231,10 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
     import asyncio
 
     from crayonrails.cli.results import one_line
+    from crayonrails.online.connection import checked_address
     from crayonrails.online.games import list_games
 
-    games = asyncio.run(list_games(_address(url, key, authority)))
+    games = asyncio.run(list_games(checked_address(url, key, authority)))
     if as_json:
         print_json({"games": games})
     elif not games:
@@ -249,43 +250,6 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
             for game in games
         ]
         print_table(("game", "board", "state", "players"), [[one_line(cell) for cell in row] for row in rows])
-
-
-def _warm_up(bot: "BotType") -> None:
-    from crayonrails.bot import showing_failure
-
-    with showing_failure(f"warming up {bot.name}"):
-        bot.cls.warm_up()
-
-
-def _address(url: str, key: str, authority: Path | None) -> "Address":
-    from crayonrails.online.connection import checked_address
-
-    return checked_address(url, key, authority)
-
-
-def _rival_bots(against: str, players: int | None) -> list[str]:
-    from crayonrails.rules import MAX_PLAYERS
-
-    bots = split_list(against)
-    if len(bots) >= (players or MAX_PLAYERS):
-        raise BadInput(f"--against names {len(bots)} bots, which leaves none of {players or MAX_PLAYERS} seats free")
-    return bots
-
-
-def _setup(
-    board_name: str | None, rule_settings: tuple[str, ...], players: int | None, bots: list[str], seed: int | None
-) -> "Setup | None":
-    """None if any game will do."""
-    from crayonrails.loading.finding import load_board
-    from crayonrails.messages import Setup
-    from crayonrails.rules import parse_overrides
-
-    rules = parse_overrides(rule_settings)
-    is_file = board_name and (not set(board_name).isdisjoint("./\\") or Path(board_name).is_file())
-    board = load_board(board_name, rules).file if board_name and is_file else board_name
-    setup = Setup(board, rules, players, tuple(bots), seed)
-    return None if setup == Setup() else setup
 
 
 COMMANDS: list[click.Command] = [match, connect, lobby]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
-from crayonrails.bot import Bot, BotType
+from crayonrails.bot import Bot, BotType, showing_failure
 from crayonrails.cli.results import one_line
 from crayonrails.match import Match, Result
 from crayonrails.messages import GameLog, Games, GetLog, Join, ListGames, Listing, Over
@@ -23,6 +23,12 @@ If the match is watched, the server shows it in a browser first, and in the end 
 
 _PROGRESS_SECONDS = 5
 _WATCHED_PAUSE_SECONDS = 0.35
+
+
+def warm_up(bot: BotType) -> None:
+    """Compiles while no clock runs."""
+    with showing_failure(f"warming up {bot.name}"):
+        bot.cls.warm_up()
 
 
 def bot_maker(bot: BotType, seed: int, name: str, explain: bool) -> Callable[[int], Bot]:

@@ -5,12 +5,14 @@ import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import msgspec
+import pytest
 from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve
 
@@ -146,6 +148,17 @@ def server_process(board_path, logs, *arguments, port=0):
         assert found, process.stderr.read()
         process.url, process.port = found[0], int(found[1])
         yield process
+
+
+def self_signed(folder):
+    """A certificate for 127.0.0.1, and its key."""
+    if not shutil.which("openssl"):
+        pytest.skip("openssl makes the certificate")
+    certificate, key = folder / "cert.pem", folder / "key.pem"
+    request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
+    subprocess.run(["openssl", *request.split(), *names], check=True, capture_output=True)
+    return certificate, key
 
 
 def assert_one_line(done, *words):

@@ -4,11 +4,10 @@ import asyncio
 import json
 import shutil
 import signal
-import subprocess
+import sys
 import time
 
 import pytest
-from websockets.asyncio.server import serve
 
 from crayonrails.cli.results import print_result
 from crayonrails.log import read_log
@@ -16,12 +15,16 @@ from crayonrails.match import Result, Standing
 from tests.network.helpers import (
     BOARD,
     assert_one_line,
+    fake_server,
     local_log,
     run,
+    self_signed,
     server_process,
     started,
     verified_result,
 )
+
+needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no signal to a single process")
 
 BOTS = """
 import time
@@ -142,6 +145,7 @@ def test_a_log_is_replaced_only_when_asked(board_path, tmp_path):
     assert old.read_text(encoding="utf-8") == local_log(1)
 
 
+@needs_signals
 def test_ctrl_c_stops_a_match_whose_bot_is_stuck(board_path, bots, tmp_path):
     log = tmp_path / "game.jsonl"
     with started("match", "--map", board_path, "--bots", f"random,{bots}:Stuck", "--log", log) as process:
@@ -188,7 +192,8 @@ def test_connect_sends_a_board_file_and_is_told_what_the_server_refuses(board_pa
     assert read_log(logs / f"{result['game']}.jsonl").header.board.name == "Tiny"
 
 
-@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+@needs_signals
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT", "SIGTERM"])
 def test_clients_finish_their_game_after_the_server_is_stopped_and_started(board_path, bots, logs, stop):
     options = ["--bot", f"{bots}:Slow", "--players", 3, "--against", "random", "--rule", "turn_limit=20", "--json"]
     with (
@@ -222,12 +227,8 @@ def test_a_killed_client_returns_to_its_seat_with_its_token(board_path, bots, lo
     assert (result["players"][0]["name"], result["ending"], len(list(logs.iterdir()))) == ("Stuck", "turn_limit", 1)
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
 def test_wss_works_and_an_unknown_certificate_is_refused(board_path, logs, tmp_path):
-    certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
-    subprocess.run(["openssl", *request.split(), *names], check=True, capture_output=True)
+    certificate, key = self_signed(tmp_path)
     assert_one_line(run("serve", "--port", 0, "--logs", logs, "--cert", certificate), "private key")
     with server_process(board_path, logs, "--cert", certificate, "--cert-key", key) as server:
         connect = ["connect", server.url, "--bot", "random", "--against", "random", "--json"]
@@ -241,8 +242,8 @@ async def test_a_servers_words_cannot_drive_the_terminal():
         await socket.recv()
         await socket.send(json.dumps({"type": "error", "code": "x", "reason": "\x1b[2J\nerror: \x9b"}))
 
-    async with serve(hostile, "127.0.0.1", 0) as server:
-        done = await asyncio.to_thread(run, "lobby", f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}/")
+    async with fake_server(hostile) as url:
+        done = await asyncio.to_thread(run, "lobby", url)
     assert_one_line(done, "\\x1b[2J", "\\x9b")
 
 

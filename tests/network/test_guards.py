@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+import ssl
 from itertools import count
 from types import SimpleNamespace
 
@@ -15,10 +16,11 @@ from crayonrails.errors import BadInput
 from crayonrails.messages import Limits, Rejected
 from server_stub import plans
 from server_stub.net import allowance, line
+from server_stub.net.options import tls_context
 from server_stub.net.reading import read_request
 from server_stub.server import Settings
 from server_stub.session import Session
-from tests.network.helpers import BOARD, END_TURN, HELLO, ILLEGAL, serving, until, wire
+from tests.network.helpers import BOARD, END_TURN, HELLO, ILLEGAL, self_signed, serving, until, wire
 
 SOLO = {"type": "join", "name": "a", "setup": {"players": 1}}
 
@@ -230,8 +232,13 @@ async def test_a_watcher_who_does_not_read_is_cut_off_and_the_game_goes_on():
         assert (await player.act(step, END_TURN))["step"] == step + 1
 
 
-async def test_a_client_that_pings_and_does_not_read_is_cut_off():
-    async with serving(limits=Limits(unread_bytes=50_000)) as server, wire(server.url) as client:
+@pytest.mark.parametrize("secure", [False, True], ids=["ws", "wss"])
+async def test_a_client_that_pings_and_does_not_read_is_cut_off(tmp_path, secure, caplog):
+    tls, options = None, {}
+    if secure:
+        certificate, key = self_signed(tmp_path)
+        tls, options = tls_context(certificate, key), {"ssl": ssl.create_default_context(cafile=certificate)}
+    async with serving(limits=Limits(unread_bytes=50_000), tls=tls) as server, wire(server.url, **options) as client:
         transport = client.socket.transport
         transport.pause_reading()
         pings = Frame(Opcode.PING, bytes(125)).serialize(mask=True) * 1000
@@ -239,9 +246,8 @@ async def test_a_client_that_pings_and_does_not_read_is_cut_off():
             if not server.sockets.connections:
                 break
             transport.write(pings)
-            await until(lambda: not transport.get_write_buffer_size())
-            await asyncio.sleep(0)
-        assert not server.sockets.connections
+            await asyncio.sleep(0.001)
+        assert (server.sockets.connections, caplog.text) == (set(), "")
         transport.abort()
 
 

@@ -1,7 +1,9 @@
-"""Where the socket library's own behaviour is not what a client or a server needs."""
+"""Where the libraries' own behaviour is not what a client or a server needs."""
 
 import asyncio
 import os
+import signal
+import threading
 from http import HTTPStatus
 
 import pytest
@@ -10,6 +12,8 @@ from crayonrails.errors import BadInput, CrayonError
 from crayonrails.messages import Limits
 from crayonrails.online.connection import Address, Unreachable, open_socket
 from crayonrails.online.games import list_games
+from crayonrails.system.workers import Workers
+from server_stub.net.stopping import stop_signal
 from tests.network.helpers import fake_server, serving, until, wire
 
 BEYOND_THE_PROXY = Address("ws://games.invalid/")
@@ -57,6 +61,35 @@ async def test_a_full_server_says_so_and_is_worth_another_try():
 async def test_a_key_that_is_not_text_is_bad_input(server):
     with pytest.raises(BadInput, match="not UTF-8"):
         await list_games(Address(server.url, "\udcff"))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+async def test_a_signal_stops_a_server_and_then_means_what_it_did_before(number):
+    before = signal.getsignal(number)
+    with stop_signal() as stop:
+        signal.raise_signal(number)
+        await stop.wait()
+    assert signal.getsignal(number) is before
+
+
+def test_jobs_that_outlast_their_loop_end_quietly_and_none_begins_after_it(caplog):
+    began, go, threads = threading.Event(), threading.Event(), []
+
+    def job():
+        threads.append(threading.current_thread())
+        began.set()
+        go.wait(60)
+
+    async def leave_in_mid_job():
+        with Workers(1) as workers:
+            workers.run(job)
+            workers.run(job)
+            await until(began.is_set)
+
+    asyncio.run(leave_in_mid_job())
+    go.set()
+    threads[0].join(60)
+    assert (len(threads), caplog.text) == (1, "")
 
 
 async def test_a_client_can_hang_up_on_a_server_that_has_stopped_reading():

@@ -3,7 +3,6 @@ import json
 from contextlib import asynccontextmanager
 
 import pytest
-from websockets.asyncio.server import serve
 
 from agent.neural.weights import read_weights
 from crayonrails import BadInput
@@ -13,6 +12,7 @@ from crayonrails.online.connection import Address
 from crayonrails.weights.client import PASSWORD_VARIABLE, Account
 from crayonrails.weights.fetching import fetch_weights
 from crayonrails.weights.messages import digest
+from tests.network.helpers import fake_server
 from tests.papers.seated_parts import log_text
 from tests.weights.support import FORMAT_1, PASSWORD, USER, contents, service, written
 
@@ -30,8 +30,8 @@ async def service_that_sends(reply):
             await socket.recv()
             await socket.send(json.dumps(message))
 
-    async with serve(answer, "127.0.0.1", 0) as server:
-        yield Account(Address(f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}/", PASSWORD), USER)
+    async with fake_server(answer) as url:
+        yield Account(Address(url, PASSWORD), USER)
 
 
 def weights_message(text, sha256):

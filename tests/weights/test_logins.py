@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 
@@ -9,6 +10,7 @@ from crayonrails.weights.client import Account
 from crayonrails.weights.messages import ServiceLimits
 from server_stub.weights.server import Settings
 from server_stub.weights.users import Users
+from tests.network.helpers import wire
 from tests.staging import run_command
 from tests.weights.support import LOGIN, USER, contents, replies, service
 
@@ -78,6 +80,18 @@ async def test_web_pages_and_oversized_messages_are_turned_away(tmp_path):
             await replies(account.address.url, LOGIN, origin="https://elsewhere.example")
         with pytest.raises(ConnectionClosed, match="1009"):
             await replies(account.address.url, LOGIN, {"type": "upload", "log": "x" * 5000})
+
+
+async def test_a_client_that_does_not_read_loses_its_connection(tmp_path):
+    limits = ServiceLimits(unread_bytes=1000, request_burst=10**6)
+    async with service(tmp_path, limits=limits) as account, wire(account.address.url, None) as deaf:
+        await deaf.ask(LOGIN, "logged_in")
+        deaf.socket.transport.pause_reading()
+        with pytest.raises(ConnectionClosed):
+            async with asyncio.timeout(60):
+                while True:
+                    await deaf.send({"type": "get_weights"})
+                    await asyncio.sleep(0)
 
 
 def test_neither_end_lets_a_password_cross_a_network_unencrypted(tmp_path):

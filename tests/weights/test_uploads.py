@@ -50,6 +50,12 @@ async def test_an_upload_past_a_limit_is_told_the_limit(tmp_path, limit):
         assert (await list_versions(account)).games == 0
 
 
+async def test_a_user_past_the_quota_is_refused_without_a_replay(tmp_path, monkeypatch):
+    monkeypatch.delattr(uploads, "_check_game")
+    async with service(tmp_path, limits=ServiceLimits(games_a_user=0)) as account:
+        assert "at most 0 games" in (await outcomes(account, tmp_path, game()))[0]
+
+
 async def test_others_are_served_while_a_game_is_replayed(tmp_path, monkeypatch):
     replaying, may_end = threading.Event(), threading.Event()
     monkeypatch.setattr(uploads, "_check_game", lambda log: (replaying.set(), may_end.wait(60)))
