@@ -1,6 +1,5 @@
 """A profile: a TOML file that makes a bot from named parts."""
 
-import os
 import re
 import tomllib
 from functools import partial
@@ -16,7 +15,7 @@ from agent.parts.part import SEAMS, Part
 from crayonrails import BadInput, Bot
 from crayonrails.names import Names
 from crayonrails.plugins import plugins
-from crayonrails.system.files import located, read_bytes, to_text
+from crayonrails.system.files import located, read_bytes, to_text, typed_path
 
 MAX_BYTES = 2**16
 MAX_DOTS_A_LINE = 500
@@ -104,7 +103,7 @@ def _path_from(folder: Path, kind: type, value: Any) -> Path:
         raise TypeError("Expected a path in quotes")
     if re.search(r"[\x00-\x1f]", written := value.strip()):
         raise ValueError(f"The path {written!r} holds a control character; write / between folders")
-    return folder / os.path.expanduser(written)  # noqa: PTH111 Unlike pathlib's, it lets a name begin with ~.
+    return folder / typed_path(written)
 
 
 def _check_fit(listed: dict[str, list[str]], parts: dict[str, Part]) -> None:
