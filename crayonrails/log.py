@@ -3,8 +3,8 @@
 import codecs
 import hashlib
 import io
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TextIO
 
@@ -13,18 +13,17 @@ from msgspec import Meta, Struct
 
 from crayonrails.actions import Action
 from crayonrails.board import Board
-from crayonrails.boardfile import MAX_SIDE, BoardFile, DeckCard
+from crayonrails.boardfile import BoardFile, DeckCard
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Event
+from crayonrails.names import composed
 from crayonrails.showing.reasons import Reasons
-from crayonrails.system.files import located, read_bytes
+from crayonrails.system.files import check_json_size, located, read_bytes
 
 MAX_LINES = 500_000
-MAX_LINE_BYTES = 16 * 2**20
 MAX_REASONS_BYTES = 8192
 """For one action, as compact JSON."""
 MAX_REASONS_BYTES_A_SEAT = 4 * 2**20
-_MAX_DEPTH = 20
 
 _Label = Annotated[str, Meta(max_length=200)]
 
@@ -95,29 +94,21 @@ def read_log(path: Path) -> Log:
 
 
 def parse_log(data: bytes) -> Log:
-    lines = _numbered_lines(data)
+    if data.count(b"\n", 0, -1) >= MAX_LINES:
+        raise BadInput(f"the log has more than the limit of {MAX_LINES:,} lines")
+    numbered = enumerate(io.BytesIO(data.removeprefix(codecs.BOM_UTF8)), 1)
+    lines = [(number, line) for number, line in numbered if line.strip()]
     if not lines:
         raise BadInput("the file is empty")
     torn_line = lines.pop()[0] if len(lines) > 1 and _is_torn(lines[-1][1]) else None
     header_line, first = lines[0]
-    header, intact = _read_header(header_line, first)
-    entries = [(number, _decode(number, line, Entry)) for number, line in lines[1:]]
+    with _reading(header_line, "the header"):
+        header, intact, decomposed = _read_header(first.decode())
+    entries = []
+    for number, line in lines[1:]:
+        with _reading(number, "an action"):
+            entries.append((number, _read_entry(line.decode(), decomposed)))
     return Log(header, header_line, intact, entries, torn_line)
-
-
-def _numbered_lines(data: bytes) -> list[tuple[int, bytes]]:
-    """Those that are not blank, each with its line ending."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise BadInput("line 1 is not UTF-8 text; save the file as UTF-8")
-    lines = []
-    for number, line in enumerate(io.BytesIO(data.removeprefix(codecs.BOM_UTF8)), 1):
-        if number > MAX_LINES:
-            raise BadInput(f"the log has more than the limit of {MAX_LINES:,} lines")
-        if len(line) > MAX_LINE_BYTES:
-            raise BadInput(f"line {number} is longer than the limit of {MAX_LINE_BYTES // 2**20} MiB")
-        if line.strip():
-            lines.append((number, line))
-    return lines
 
 
 def _is_torn(line: bytes) -> bool:
@@ -129,37 +120,48 @@ def _is_torn(line: bytes) -> bool:
     return False
 
 
-def _read_header(number: int, line: bytes) -> tuple[Header, bool]:
-    """The header, and whether it matches its digest."""
-    fields = _decode(number, line, dict)
+def _read_header(line: str) -> tuple[Header, bool, bool]:
+    """The header, whether it matches its digest, and whether its accents were decomposed after it was written."""
+    fields = _plain(line)
     if isinstance(version := fields.get("format"), int) and version != 1:
-        raise BadInput(f"line {number}: log format {version} is unknown; this release reads 1")
-    with located(f"line {number}"):
-        _check_size(fields, _MAX_DEPTH)
-    header = _decode(number, line, Header)
-    return header, header.digest == _digest(fields)
+        raise BadInput(f"log format {version} is unknown; this release reads 1")
+    digest = as_found = _digest(fields)
+    if fields.get("digest") != as_found:
+        digest = _digest(fields := _composed(fields))
+    header = msgspec.convert(fields, Header)
+    return header, header.digest == digest, digest != as_found
 
 
-def _check_size(value: object, depth_left: int) -> None:
-    """Normalising a name can take time that grows with the square of its length."""
-    if isinstance(value, str) and len(value) > MAX_SIDE:
-        raise BadInput(f"the header holds a text longer than the limit of {MAX_SIDE:,} characters")
-    if isinstance(value, dict | list):
-        if not depth_left:
-            raise BadInput("the header is nested too deeply")
-        for part in chain(value, value.values()) if isinstance(value, dict) else value:
-            _check_size(part, depth_left - 1)
+def _read_entry(line: str, decomposed: bool) -> Entry:
+    """A log as written is not composed: an action that spelt a name in the other way was refused for it."""
+    return msgspec.convert(_composed(_plain(line)), Entry) if decomposed else msgspec.json.decode(line, type=Entry)
 
 
-def _decode(number: int, line: bytes, shape: type) -> Any:
+def _plain(line: str) -> dict[str, Any]:
+    check_json_size(line)
+    return msgspec.json.decode(line, type=dict)
+
+
+def _composed(value: Any) -> Any:
+    """It changes lists in place, since they are the bulk of a board."""
+    if isinstance(value, dict):
+        return {composed(key): _composed(part) for key, part in value.items()}
+    if isinstance(value, list):
+        value[:] = map(_composed, value)
+    return composed(value) if isinstance(value, str) else value
+
+
+@contextmanager
+def _reading(number: int, part: str) -> Iterator[None]:
     try:
-        return msgspec.json.decode(line.decode(), type=shape)
+        yield
+    except BadInput as error:
+        raise BadInput(f"line {number}: {error}") from None
     except UnicodeDecodeError:
         raise BadInput(f"line {number} is not UTF-8 text; save the file as UTF-8") from None
     except RecursionError:
         raise BadInput(f"line {number} is nested too deeply") from None
     except msgspec.DecodeError as error:
-        part = "an action" if shape is Entry else "the header"
         raise BadInput(f"line {number} is not {part} of a game's log: {error!s:.300}") from None
 
 

@@ -3,6 +3,7 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import TypeVar
 
 from crayonrails.errors import BadInput
@@ -12,13 +13,18 @@ T = TypeVar("T")
 MAX_NAME_LENGTH = 80
 _LONGEST_TYPED = 8 * MAX_NAME_LENGTH
 """No name is this long in any spelling, and composing a long run of accents takes quadratic time."""
+_MOST_COMPARED = 2000
+"""Known names that are tried as a suggestion."""
+
+
+def composed(name: str) -> str:
+    """With each accent and its letter as one character, where Unicode has one."""
+    return unicodedata.normalize("NFC", name) if len(name) <= _LONGEST_TYPED else name
 
 
 def clean_name(name: str, kind: str) -> str:
     """The form in which a name is stored and shown."""
-    cleaned = " ".join(name.split())
-    if len(cleaned) <= _LONGEST_TYPED:
-        cleaned = unicodedata.normalize("NFC", cleaned)
+    cleaned = composed(" ".join(name.split()))
     if not 0 < len(cleaned) <= MAX_NAME_LENGTH:
         raise BadInput(f"each {kind} name has 1 to {MAX_NAME_LENGTH} characters, not {len(cleaned)}")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in cleaned):
@@ -52,7 +58,7 @@ class Names:
         if key in self._by_key:
             return self._by_key[key]
         problem = f"unknown {self._kind} {typed[:MAX_NAME_LENGTH]!r}"
-        if near := difflib.get_close_matches(key[:MAX_NAME_LENGTH], self._by_key, n=1):
+        if near := difflib.get_close_matches(key[:MAX_NAME_LENGTH], islice(self._by_key, _MOST_COMPARED), n=1):
             raise BadInput(f"{problem}; did you mean {self._by_key[near[0]]!r}?")
         if 0 < len(self._by_key) <= 20:
             raise BadInput(f"{problem}; choose from {', '.join(self._by_key.values())}")

@@ -120,7 +120,7 @@ def _checked(typed_key: str, value: object, *, from_text: bool = False) -> tuple
     key = _RULE_NAMES.resolve(typed_key)
     try:
         return key, getattr(msgspec.convert({key: msgspec.to_builtins(value)}, Rules, strict=not from_text), key)
-    except (msgspec.ValidationError, TypeError, RecursionError) as error:
+    except (msgspec.ValidationError, TypeError, UnicodeError, RecursionError) as error:
         detail = f" ({error})" if key == "trains" else ""
         raise BadInput(f"{key} must be {_allowed_values(key)}{detail}") from None
 

@@ -169,9 +169,10 @@ def _board(
 ) -> "Board":
     from crayonrails.board import Board
     from crayonrails.loading.finding import board_path
+    from crayonrails.loading.shaping import read_document
     from crayonrails.names import fold
     from crayonrails.rules import parse_overrides
-    from crayonrails.system.files import located, read_json
+    from crayonrails.system.files import located
     from maps.catalogue import generated
     from maps.eurorails.importing import import_board
     from maps.own_board import draft_board
@@ -186,7 +187,7 @@ def _board(
     if game_folder:
         return import_board(game_folder, parse_overrides(rule_settings))
     if is_draft and (path := board_path(name)):
-        document, overrides = read_json(path, object), parse_overrides(rule_settings)
+        document, overrides = read_document(path), parse_overrides(rule_settings)
         with located(path):
             return draft_board(document, overrides, keep_cards=False)
     return chosen_board(name, rule_settings)

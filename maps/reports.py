@@ -7,9 +7,9 @@ from typing import Any
 from crayonrails.errors import BadInput
 from crayonrails.loading.finding import board_path, load_board
 from crayonrails.loading.mistakes import MOST_MISTAKES, Mistakes
+from crayonrails.loading.shaping import read_document
 from crayonrails.showing.regions import Division
 from crayonrails.system.console import print_json, print_table, say
-from crayonrails.system.files import read_json
 from maps.cautions import cautions
 from maps.own_board import draft_board
 
@@ -46,7 +46,7 @@ def print_regions(division: Division) -> None:
 
 
 def _checked(path: Path, overrides: Mapping[str, Any]) -> tuple[list[str], list[str]]:
-    document = read_json(path, object)
+    document = read_document(path)
     try:
         return [], cautions(draft_board(document, overrides, keep_cards=True))
     except BadInput as error:

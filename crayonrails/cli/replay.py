@@ -54,7 +54,9 @@ def replay(
         replayed = Replay(log)
         if verify:
             replayed.check_header()
-        story = list(tell_turns(replayed.match.game, names, replayed.steps()))
+        tells = not (verify or as_json or html_path or opens or seats)
+        story = list(tell_turns(replayed.match.game, names, replayed.steps())) if tells else []
+        result = replayed.match.result() if tells else replayed.finish()
     if log.torn_line:
         note(f"Line {log.torn_line} is cut short, and is left out.")
     reviews = {seat: _review(log, seat, names[seat]) for seat in seats}
@@ -62,10 +64,10 @@ def replay(
         _write_page(log, reviews, html_path, force, opens)
     if verify:
         (note if as_json else say)(f"Verified: the referee agrees with the header and {len(log.entries)} actions.")
-    elif not (as_json or html_path or opens or reviews):
+    if tells:
         say("\n".join([f"{', '.join(names)} on {replayed.match.game.board.name}", *story]))
     by_name = [{"player": log.header.seats[seat].name, "lessons": lessons} for seat, lessons in reviews.items()]
-    print_result(replayed.match.result(), as_json, **({"reviews": by_name} if reviews else {}))
+    print_result(result, as_json, **({"reviews": by_name} if reviews else {}))
     for seat, lessons in () if as_json else reviews.items():
         _print_review(names[seat], lessons)
 

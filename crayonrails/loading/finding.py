@@ -9,9 +9,9 @@ from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
 from crayonrails.errors import BadInput
 from crayonrails.loading.mistakes import Mistakes
-from crayonrails.loading.shaping import as_board_file, as_deck
+from crayonrails.loading.shaping import as_board_file, as_deck, read_document
 from crayonrails.plugins import plugins
-from crayonrails.system.files import located, read_json, typed_path
+from crayonrails.system.files import located, typed_path
 
 DEFAULT_BOARD = "north-america"
 
@@ -21,9 +21,11 @@ def load_board(name_or_path: str | Path = DEFAULT_BOARD, overrides: Mapping[str,
     path = board_path(name_or_path)
     if path is None:
         return installed_board(str(name_or_path).strip(), overrides)
-    document = read_json(path, object)
+    document = read_document(path)
     with located(path):
-        return Board(as_board_file(document), overrides)
+        file = as_board_file(document)
+        del document  # On a large board it takes as much memory as the indexes.
+        return Board(file, overrides)
 
 
 def board_path(name_or_path: str | Path) -> Path | None:
@@ -46,7 +48,7 @@ def installed_board(name: str, overrides: Mapping[str, Any] | None = None) -> Bo
 
 def load_deck(path: Path, board: Board) -> tuple[DeckCard, ...]:
     """The cards of a deck file, in drawing order."""
-    document = read_json(path, object)
+    document = read_document(path)
     with located(path):
         try:
             return board.checked_deck(as_deck(document))

@@ -1,18 +1,18 @@
 """Reads JSON values as a board or a deck. Where they do not fit, it says how in the file's own terms."""
 
 import json
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import inspect as shapes
 from msgspec.structs import replace
 
-from crayonrails.boardfile import BoardFile, DeckCard
+from crayonrails.boardfile import MAX_CARDS, BoardFile, DeckCard
 from crayonrails.errors import BadInput
 from crayonrails.loading.mistakes import Findings
 from crayonrails.names import MAX_NAME_LENGTH, Names, fold
-
-T = TypeVar("T")
+from crayonrails.system.files import located, parse_json, read_bytes, to_text
 
 _ITEM_NOUNS = {
     "cities": "city",
@@ -27,13 +27,26 @@ _LONGEST_SHOWN = 40
 _USUAL_CHIPS = 3
 
 
+def read_document(path: Path) -> object:
+    """The JSON values of a board or a deck."""
+    data = read_bytes(path)
+    with located(path):
+        return parse_json(to_text(data), object, _number)
+
+
+def _number(digits: str) -> float:
+    """Spreadsheets and scripts write 7 as 7.0."""
+    number = float(digits)
+    return int(number) if number.is_integer() else number
+
+
 def as_board_file(document: object) -> BoardFile:
     """Without `chips`, each good has the usual number. The cards may be left out too: a board checks for them."""
-    if not isinstance(document, dict):
-        return _converted(document, BoardFile, "")
-    keys = set(map(fold, document))
-    left_out: dict[str, object] = {key: empty for key, empty in (("cards", []), ("chips", {})) if key not in keys}
-    file = _converted(document | left_out, BoardFile, "")
+    keys = set()
+    if isinstance(document, dict):
+        keys = set(map(fold, document))
+        document = document | {key: empty for key, empty in (("cards", []), ("chips", {})) if key not in keys}
+    file: BoardFile = _converted(document, BoardFile, "")
     if "chips" in keys:
         return file
     goods = {fold(good): good for city in reversed(file.cities) for good in city.goods}
@@ -41,10 +54,10 @@ def as_board_file(document: object) -> BoardFile:
 
 
 def as_deck(document: object) -> list[DeckCard]:
-    return _converted(document, list[DeckCard], "cards")
+    return list(_converted(document, Annotated[list[DeckCard], msgspec.Meta(max_length=MAX_CARDS)], "cards"))
 
 
-def _converted(document: object, shape: type[T], key: str) -> T:
+def _converted(document: object, shape: Any, key: str) -> Any:
     try:
         return msgspec.convert(document, shape)
     except (msgspec.ValidationError, UnicodeError):
@@ -64,7 +77,6 @@ class _Reader:
         """`value` stands under `key` in what `owner` names."""
         place = ", ".join(owner)
         with self.findings.at(place):
-            value = _whole(value)
             shape = _variant(value, shape)
             if not _fits(value, shape):
                 raise BadInput(
@@ -107,13 +119,6 @@ class _Reader:
             if field.required and name not in tidied:
                 self.findings.add(place, f"the key {name!r} is missing; it holds {_wanted(field.type)}")
         return tidied
-
-
-def _whole(value: Any) -> Any:
-    """Spreadsheets and scripts write 7 as 7.0. A pair may be a milepost."""
-    if isinstance(value, list) and len(value) == 2:
-        return [each if isinstance(each, list) else _whole(each) for each in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _variant(value: Any, shape: shapes.Type) -> shapes.Type:

@@ -2,18 +2,18 @@
 
 import json
 import os
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import TextIO, TypeVar
 
 import msgspec
 
 from crayonrails.errors import BadInput
 
 MAX_FILE_BYTES = 64 * 2**20
-MAX_TOML_BYTES = 2**16
+MAX_JSON_VALUES = 10_000_000
+"""A board with every count at its limit, and a crossing on every edge, has under nine million."""
 
 T = TypeVar("T")
 
@@ -57,21 +57,17 @@ def read_json(path: Path, shape: type[T], limit: int = MAX_FILE_BYTES) -> T:
         return parse_json(to_text(data), shape)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    data = read_bytes(path, MAX_TOML_BYTES)
-    with located(path):
-        try:
-            return tomllib.loads(to_text(data))
-        except RecursionError:
-            raise BadInput("the TOML is nested too deeply") from None
-        except ValueError as error:
-            raise BadInput(f"not TOML: {error}") from None
+def check_json_size(text: str) -> None:
+    """Two bytes of JSON can take a hundred in memory. One of these marks comes before each key and each value."""
+    if sum(map(text.count, "[{,:")) > MAX_JSON_VALUES:
+        raise BadInput(f"the JSON holds more than the limit of {MAX_JSON_VALUES:,} keys and values")
 
 
-def parse_json(text: str, shape: type[T]) -> T:
+def parse_json(text: str, shape: type[T], parse_float: Callable[[str], float] = float) -> T:
     """Reads JSON that a person may have edited: a syntax error has a line, and a repeated key is an error."""
+    check_json_size(text)
     try:
-        return msgspec.convert(json.loads(text, object_pairs_hook=_without_repeats), shape)
+        return msgspec.convert(json.loads(text, object_pairs_hook=_without_repeats, parse_float=parse_float), shape)
     except json.JSONDecodeError as error:
         raise BadInput(f"not JSON at line {error.lineno}, column {error.colno}: {_slip(error)}") from None
     except RecursionError:

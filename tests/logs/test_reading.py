@@ -1,12 +1,16 @@
+import io
 import json
+import unicodedata
 
 import pytest
 
-from crayonrails import log, replay
+from crayonrails import City, EndTurn, PickUp, Place, Refusal, log, replay
 from crayonrails.errors import BadInput
-from crayonrails.log import read_log
+from crayonrails.log import Seat, read_log
+from crayonrails.match import Match
+from crayonrails.system import files
 from tests.logs.scripted import SAMPLE
-from tests.staging import run_command
+from tests.staging import ALPHA, CITIES, run_command, tiny_board
 
 DATA = SAMPLE.read_bytes()
 HEADER = DATA.splitlines(keepends=True)[0]
@@ -15,6 +19,7 @@ SAME_GAME = {
     "a byte-order mark": b"\xef\xbb\xbf" + DATA,
     "CRLF": DATA.replace(b"\n", b"\r\n"),
     "blank lines": b"\n" + DATA.replace(b"\n", b"\n \n"),
+    "decomposed accents": unicodedata.normalize("NFD", DATA.decode()).encode(),
     "no last line ending": DATA.rstrip(),
     "written again by another program": "\n".join(
         json.dumps(json.loads(line), sort_keys=True) for line in DATA.splitlines()
@@ -35,10 +40,9 @@ BROKEN = {
     "two games": (DATA + DATA, "line 27 is not an action"),
     "no players": (json.dumps(json.loads(HEADER) | {"seats": []}).encode(), "line 1: a game has 1 to 6 players"),
     "an unknown rule": (DATA.replace(b'"honeymoon"', b'"honeymon"'), "line 1: rules: unknown rule"),
-    "a deep header": (b'{"rules":' + b"[" * 500 + b"]" * 500 + b"}\n", "line 1: the header is nested too deeply"),
-    "a deeper header": (b'{"rules":' + b"[" * 100_000 + b"\n", "line 1 is nested too deeply"),
+    "a deep header": (b'{"rules":' + b"[" * 100_000 + b"\n", "line 1 is nested too deeply"),
     "a deep event": (HEADER + b'{"events":[{"x":' + b"[" * 100_000 + b"\n", "line 2 is nested too deeply"),
-    "a long name": (DATA.replace(b"tiny", b"x" * 1001), "longer than the limit of 1,000 characters"),
+    "a long name": (DATA.replace(b"tiny", b"x" * 1001), "1 to 80 characters, not 1001"),
     "too many lines": (DATA + b"\n" * log.MAX_LINES, "limit of 500,000 lines"),
 }
 
@@ -82,9 +86,47 @@ def test_a_log_cut_short_is_an_unfinished_game(capsys, saved):
     assert "Line 26 is cut short" in err
 
 
-def test_a_line_has_a_limit(saved):
-    with pytest.raises(BadInput, match="line 2 is longer than the limit of 16 MiB"):
-        read_log(saved(HEADER + b"[" * (log.MAX_LINE_BYTES + 1)))
+@pytest.mark.parametrize("ending", [b"\n", b" "])
+def test_a_log_may_have_just_the_limit_of_lines(saved, ending):
+    full = DATA + b"\n" * (log.MAX_LINES - DATA.count(b"\n") - 1) + ending
+    assert len(read_log(saved(full)).entries) == 25
+    with pytest.raises(BadInput, match="limit of 500,000 lines"):
+        read_log(saved(b"\n" + full))
+
+
+def test_a_header_has_the_limit_of_a_board_on_its_values_and_none_on_its_length(saved):
+    assert read_log(saved(b" " * 2**25 + DATA)).intact
+    with pytest.raises(BadInput, match=r"line 1: .* limit of 10,000,000 keys and values"):
+        read_log(saved(b"[" * (files.MAX_JSON_VALUES + 1)))
+
+
+def game_with_accents(good, typed):
+    """The log of a game in which `typed` is asked for where `good` is made, and whether that was refused."""
+    board = tiny_board(cities=(City("Alpha", ALPHA, "major", ("Coal", good)), *CITIES[1:]))
+    match = Match.begin(board, [Seat("Åse", "test")], 1, log=(text := io.StringIO()))
+    for action in (EndTurn(), EndTurn(), Place(ALPHA)):
+        match.submit(0, action)
+    try:
+        match.submit(0, PickUp(typed))
+    except Refusal:
+        return text.getvalue(), True
+    return text.getvalue(), False
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+def test_decomposed_names_in_actions_are_the_boards_even_where_they_grow_too_long(saved, escaped):
+    text, refused = game_with_accents("é" * 80, "é" * 80)
+    lines = [
+        json.dumps(json.loads(line), ensure_ascii=escaped)
+        for line in unicodedata.normalize("NFD", text).split("\n")[:-1]
+    ]
+    assert not refused
+    assert read_log(saved(lines)) == read_log(saved(text.encode()))
+
+
+def test_an_action_that_was_refused_for_its_decomposed_name_still_is(capsys, saved):
+    text, refused = game_with_accents("Café", unicodedata.normalize("NFD", "Café"))
+    assert (refused, run_command(capsys, "replay", saved(text.encode()), "--verify")[0]) == (True, 0)
 
 
 def test_a_replay_stops_when_its_budget_is_spent(monkeypatch):

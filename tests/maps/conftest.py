@@ -1,13 +1,10 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from crayonrails import load_board
-
-CHECKOUT = Path(__file__).parents[2]
+from tests.arena.support import run_apart
+from tests.staging import shared_file
 
 
 @pytest.fixture(scope="session")
@@ -17,10 +14,7 @@ def north_america():
 
 @pytest.fixture(scope="session")
 def peer_board_path():
-    path = CHECKOUT.parent / "shared" / "peer" / "board.json"
-    if not path.exists():
-        pytest.skip("the peer's board is not beside the checkout")
-    return path
+    return shared_file("peer/board.json")
 
 
 @pytest.fixture
@@ -51,7 +45,7 @@ def document():
 def save(tmp_path):
     def save(document, name="board.json"):
         path = tmp_path / name
-        path.write_text(json.dumps(document, ensure_ascii=False, indent=1), encoding="utf-8")
+        path.write_text(json.dumps(document, ensure_ascii=False, indent=1), "utf-8", "backslashreplace")
         return path
 
     return save
@@ -60,9 +54,4 @@ def save(tmp_path):
 @pytest.fixture
 def run_map(tmp_path):
     """Runs `crayonrails map` in the test's own folder."""
-
-    def run_map(*arguments):
-        command = [sys.executable, str(CHECKOUT / "run_agent.py"), "map", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    return run_map
+    return lambda *arguments: run_apart("map", *arguments, cwd=tmp_path)

@@ -70,7 +70,7 @@ def test_the_peers_board_is_checked(run_map, peer_board_path):
         (["--count", 3], "--count goes with --decks"),
         (["--decks", "decks", "--cards", 1], "a deck has 3 to"),
         (["--svg", "same", "--out", "same"], "named for two outputs"),
-        (["--svg", ".", "--force"], "directory"),
+        (["--svg", ".", "--force"], "error: .: "),
     ],
 )
 def test_a_mistake_gives_one_line_and_leaves_no_file(run_map, tmp_path, arguments, complaint):

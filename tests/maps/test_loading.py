@@ -1,6 +1,7 @@
 """Board and deck files as people write them."""
 
 import json
+import pickle
 import re
 import unicodedata
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 from crayonrails import BadInput, load_board
 from crayonrails.loading.finding import load_deck
+from crayonrails.system.files import MAX_FILE_BYTES, MAX_JSON_VALUES
 from maps.deck import generate_cards
 from maps.drawing.picture import draw_board
 from maps.summary import summarise
@@ -38,6 +40,7 @@ def complaint_about(path):
         ("ferrys", [], "unknown key 'ferrys'; did you mean 'ferries'"),
         ("rules", {"start_csh": 60}, "did you mean 'start_cash'"),
         ("rules", {"majors_to_win": 2}, "the board has 1 major"),
+        ("rules", {"half_rate_rounding": "\ud800"}, "half_rate_rounding must be down or up"),
         ("terrain.1", "..x.......", "'x' at row 1, column 2"),
         ("cities.0.size", "small", "the board has none"),
         ("cities.1.size", "huge", "city 'Łódź': size must be major, medium or small"),
@@ -85,6 +88,39 @@ def test_a_file_that_is_not_json_gives_one_line(tmp_path, data, complaint):
 
 def test_a_missing_file_gives_one_line(tmp_path):
     assert "No such file" in complaint_about(tmp_path / "absent.json")
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_name():
+    with pytest.raises(BadInput, match=r"~my board\.json: No such file"):
+        load_board("~my board.json")
+
+
+def test_a_file_may_have_just_the_limit_of_bytes(document, tmp_path):
+    (path := tmp_path / "board.json").write_bytes(json.dumps(document).encode().ljust(MAX_FILE_BYTES))
+    assert load_board(path).name == "tiny"
+    path.write_bytes(path.read_bytes() + b" ")
+    assert "larger than the limit of 64 MiB" in complaint_about(path)
+
+
+def test_a_file_of_too_many_values_is_refused_before_it_is_parsed(tmp_path):
+    (path := tmp_path / "board.json").write_bytes(b"[" * MAX_JSON_VALUES)
+    assert "nested too deeply" in complaint_about(path)
+    path.write_bytes(b"[" * (MAX_JSON_VALUES + 1))
+    assert "more than the limit of 10,000,000 keys and values" in complaint_about(path)
+
+
+def test_a_deck_may_have_just_the_limit_of_cards(document, save):
+    board = load_board(save(document))
+    assert len(load_deck(save([0] * 20_000, "deck.json"), board)) == 20_000
+    with pytest.raises(BadInput, match="a list of at most 20,000, not a list of 20,001"):
+        load_deck(save(["junk"] * 20_001, "deck.json"), board)
+
+
+def test_a_board_is_sent_as_its_file_and_keeps_its_rules():
+    board = load_board("simple", {"fast_game": True, "start_cash": 80})
+    sent = pickle.loads(data := pickle.dumps(board))
+    assert (sent.file, sent.rules, sent.links) == (board.file, board.rules, board.links)
+    assert len(data) < 2 * len(pickle.dumps(board.file))
 
 
 def test_a_misspelt_board_gets_a_suggestion():
@@ -166,6 +202,7 @@ def test_letter_case_and_whole_numbers_with_a_point_change_nothing(document, sav
     document["Cities"][0] = {"Name": "Capital", "AT": [1.0, 2], "size": " Major"}
     document["events"][0] = {"Kind": "FLOOD", "name": "High water", "river": "Brook"}
     assert load_board(save(document)).file == tidy
+    assert load_board(save(document | {"rules": {"Start cash": 60.0}})).rules.start_cash == 60
 
 
 @pytest.mark.parametrize(
