@@ -1,7 +1,9 @@
 """PettingZoo's turn-taking interface over the referee."""
 
+import operator
 import random
 from collections.abc import Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -44,10 +46,9 @@ class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         size = len(self.menu.options)
         self.action_spaces = {agent: spaces.Discrete(size) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(observation=self.features.space, action_mask=spaces.Box(0, 1, (size,), np.int8))
-            for agent in self.possible_agents
-        }
+        observation = spaces.Dict(observation=self.features.space, action_mask=spaces.Box(0, 1, (size,), np.int8))
+        # A space has a random stream, which seeding one agent's must not reset for another.
+        self.observation_spaces = {agent: deepcopy(observation) for agent in self.possible_agents}
         self._payout_reward = payout_reward
         self._seeds = random.Random()
 
@@ -92,10 +93,7 @@ class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        if not isinstance(action, Action):
-            if action is None or int(action) not in self._legal():
-                raise BadInput(f"option {action} is not legal now: choose one that the action mask allows")
-            action = self._legal()[int(action)]
+        action = action if isinstance(action, Action) else self._action_of(action)
         turn = self._game.position.turn
         events = self._game.apply(turn.seat, action)
         self._actions_this_turn = self._actions_this_turn + 1 if self._game.position.turn is turn else 0
@@ -106,6 +104,14 @@ class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
             self._finish()
         self._accumulate_rewards()
         self._advance(events)
+
+    def _action_of(self, option: Any) -> Action:
+        try:
+            return self._legal()[operator.index(option)]
+        except TypeError:
+            raise BadInput(f"a step takes an option's whole number or an action, not {option!r:.80}") from None
+        except KeyError:
+            raise BadInput(f"option {option} is not legal now: choose one that the action mask allows") from None
 
     def _advance(self, events: list[Event]) -> None:
         game, seat = self._game, self._game.position.turn.seat

@@ -1,6 +1,10 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
+from pettingzoo.utils import wrappers
 
 from crayonrails import BadInput, Discard, EndTurn
 from crayonrails.bot import find_bot
@@ -27,6 +31,45 @@ def final_steps(env, choose):
 @pytest.mark.parametrize("players", [1, 3])
 def test_pettingzoo_api(players):
     api_test(short_game(players), num_cycles=100)
+
+
+def wrapped(env):
+    """As PettingZoo wraps its own board games."""
+    return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(wrappers.TerminateIllegalWrapper(env, -1)))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
+def test_pettingzoos_wrappers_keep_the_api_and_end_the_game_at_a_masked_option():
+    api_test(env := wrapped(short_game()), num_cycles=20)
+    env.reset(0)
+    env.step(np.argmin(env.last()[0]["action_mask"]))
+    assert final_steps(env, None) == {"player_0": (-1, True, True), "player_1": (0, True, True)}
+
+
+@pytest.mark.parametrize("option", [0.7, "0", [0], np.array([0]), None])
+def test_what_is_no_whole_number_is_not_taken_for_an_option(option):
+    env = short_game()
+    env.reset(0)
+    with pytest.raises(BadInput, match="an option's whole number"):
+        env.step(option)
+
+
+def test_a_copy_plays_on_alone_and_a_deep_one_shares_the_board():
+    env = short_game()
+    env.reset(0)
+    twins = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    for each in (*twins, env):
+        assert each.agent_selection == "player_0"
+        each.step(Discard())
+    assert {each.view("player_0").hand for each in twins} == {env.view("player_0").hand}
+    assert twins[0].board is env.board
+
+
+def test_each_agents_space_keeps_its_own_seed():
+    spaces = list(map((env := short_game()).observation_space, env.possible_agents))
+    for space in spaces:
+        space.seed(1)
+    assert np.array_equal(*(space.sample()["observation"] for space in spaces))
 
 
 def test_pettingzoo_seeding():
