@@ -2,13 +2,7 @@
 
 from collections.abc import Iterable, Set
 
-import numpy as np
-from scipy import ndimage
-
 from crayonrails.hexgrid import Milepost, neighbours, within
-
-# With each row sheared half a step from the last, a place's six neighbours lie like this round it.
-_SHEARED_NEIGHBOURS = [[0, 1, 1], [1, 1, 1], [1, 1, 0]]
 
 
 def grid(cols: int, rows: int) -> list[Milepost]:
@@ -16,19 +10,18 @@ def grid(cols: int, rows: int) -> list[Milepost]:
 
 
 def regions(places: Iterable[Milepost]) -> list[set[Milepost]]:
-    """The connected parts of `places`, the largest first."""
-    listed = list(places)
-    if not listed:
-        return []
-    cols, rows = np.array(listed).T
-    cols = cols - rows // 2
-    cells = rows - rows.min(), cols - cols.min()
-    filled = np.zeros([axis.max() + 1 for axis in cells], dtype=bool)
-    filled[cells] = True
-    labels, count = ndimage.label(filled, _SHEARED_NEIGHBOURS)
-    parts: list[set[Milepost]] = [set() for _ in range(count)]
-    for at, label in zip(listed, labels[cells].tolist(), strict=True):
-        parts[label - 1].add(at)
+    """The connected parts of `places`, the largest first, and of equal ones the topmost."""
+    left = set(places)
+    parts = []
+    for first in sorted(left, key=lambda at: (at[1], at[0])):
+        if first in left:
+            left.remove(first)
+            part = [first]
+            for at in part:
+                found = left.intersection(neighbours(at))
+                left -= found
+                part += found
+            parts.append(set(part))
     return sorted(parts, key=len, reverse=True)
 
 

@@ -22,20 +22,6 @@ def shores(land: Set[Milepost]) -> str:
     return "".join(paths)
 
 
-def regions(places: Set[Milepost]) -> Iterator[str]:
-    """The `shores` of each group of neighbouring places."""
-    left = set(places)
-    for first in sorted(places):
-        if first in left:
-            left.remove(first)
-            region = [first]
-            for at in region:
-                found = left.intersection(neighbours(at))
-                left -= found
-                region += found
-            yield shores(set(region))
-
-
 def waterway(edges: Iterable[Edge], land: Set[Milepost]) -> str:
     """A line that crosses each edge at its middle, in whatever order the edges come."""
     fords: defaultdict[Corner, list[Point]] = defaultdict(list)

@@ -12,6 +12,7 @@ from maps.drawing.labels import Box
 from maps.drawing.legend import draw_legend
 from maps.drawing.lettering import label_board
 from maps.plane import Point
+from maps.regions import regions
 
 _LEAST_WIDTH = 360
 # Enough to carry the land out of the frame.
@@ -59,8 +60,8 @@ def draw_ground(board: Board, frame: Box) -> Iterator[str]:
     yield line(shores, symbols.SHALLOWS, 0.6 * STEP)
     yield element("path", d=shores, fill=symbols.LAND, fill_rule="evenodd", stroke=symbols.WATER, stroke_width=1.2)
     for marks, colour in (((MOUNTAIN, ALPINE), symbols.UPLAND), ((ALPINE,), symbols.HIGHLAND)):
-        for outline in outlines.regions({at for at, mark in board.terrain.items() if mark in marks}):
-            yield element("path", d=outline, fill=colour, fill_rule="evenodd")
+        for region in sorted(regions(at for at, mark in board.terrain.items() if mark in marks), key=min):
+            yield element("path", d=outlines.shores(region), fill=colour, fill_rule="evenodd")
     for crossing in board.file.crossings:
         yield symbols.water(crossing.kind, outlines.waterway(crossing.edges, land))
     yield symbols.barrier(outlines.walls(board.file.barriers))

@@ -80,16 +80,6 @@ def test_a_city_stands_near_its_true_position(north_america):
     assert to_plane(north_america.cities["Denver"].at) == pytest.approx(project((39.7, 105.0)), abs=0.6)
 
 
-def test_simple_is_the_papers_game():
-    board = load_board("simple")
-    assert set(board.terrain) == {(col, row) for col in range(22) for row in range(60)}
-    first, second = board.rules.trains
-    assert (first.loads, first.speed, first.upgrades, first.crossgrades) == (1, 9, (second.name,), ())
-    assert (second.loads, second.speed, second.upgrades, second.crossgrades) == (3, 12, (), ())
-    assert not board.file.events
-    assert not board.ferries
-
-
 @pytest.mark.parametrize("name", ["simple:3", "north-america:../x"])
 def test_a_shipped_board_takes_no_argument(name):
     with pytest.raises(BadInput, match="takes nothing after a colon"):

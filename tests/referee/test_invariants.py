@@ -3,7 +3,6 @@
 import io
 import random
 import re
-import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -34,7 +33,7 @@ from crayonrails.boardfile import (
     Tax,
 )
 from crayonrails.errors import Refusal
-from crayonrails.log import Seat, read_log
+from crayonrails.log import Seat, parse_log
 from crayonrails.match import Match
 from crayonrails.replay import Replay
 from crayonrails.showing.telling import tell_turns
@@ -205,10 +204,7 @@ class RandomGame(RuleBasedStateMachine):
         """Replay equals play."""
         if self.game is None:
             return
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "game.jsonl")
-            path.write_text(self.log.getvalue(), encoding="utf-8")
-            replay = Replay(read_log(path))
+        replay = Replay(parse_log(self.log.getvalue().encode()))
         replay.check_header()
         again = replay.match.game
         list(tell_turns(again, [seat.name for seat in self.match.seats], replay.steps()))
