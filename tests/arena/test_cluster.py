@@ -1,3 +1,4 @@
+import asyncio
 import os
 import signal
 import socket
@@ -6,7 +7,7 @@ import time
 
 import msgspec
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Scheduler
 
 from crayonrails import BadInput, CrayonError, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
@@ -15,12 +16,12 @@ from crayonrails.arena.cluster import Cluster
 from tests.arena.support import COMMAND, SMALL, bot, report, run_apart, untimed
 from tests.staging import tiny_board
 
-LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
 
 @pytest.fixture(scope="module")
 def address():
-    with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster:
+    with LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **LOOPBACK) as cluster:
         yield cluster.scheduler_address
 
 
@@ -81,19 +82,19 @@ def test_a_run_that_is_killed_leaves_nothing_on_the_cluster(address):
             time.sleep(0.05)
 
 
-@pytest.mark.parametrize("games_first", [0, 1])
-def test_a_scheduler_that_goes_away_ends_the_run_with_one_error(games_first):
-    fixtures = schedule(tiny_board(), named_entrants([bot("Idle")]), 500)
-    with (
-        LocalCluster(n_workers=1, threads_per_worker=1, **LOOPBACK) as dask,
-        Cluster(dask.scheduler_address, connect_seconds=3) as cluster,
-    ):
-        games = cluster.as_played(fixtures)
-        for _ in range(games_first):
-            next(games)
-        dask.sync(dask.scheduler.close)
-        with pytest.raises(CrayonError, match="the cluster lost the run"):
-            list(games)
+@pytest.mark.parametrize("in_mid_run", [False, True])
+async def test_a_scheduler_that_goes_away_ends_the_run_with_one_error(in_mid_run):
+    fixtures = schedule(tiny_board(), named_entrants([bot("Idle")]), 50)
+    async with Scheduler(port=0, dashboard=False, **LOOPBACK) as scheduler:
+        with await asyncio.to_thread(Cluster, scheduler.address, connect_seconds=3) as cluster:
+            run = asyncio.to_thread(list, cluster.as_played(fixtures))
+            if in_mid_run:
+                run = asyncio.create_task(run)
+                while not scheduler.tasks:
+                    await asyncio.sleep(0.01)
+            await scheduler.close()
+            with pytest.raises(CrayonError, match="the cluster lost the run"):
+                await run
 
 
 @pytest.mark.parametrize("listens", [False, True])
