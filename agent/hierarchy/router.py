@@ -45,6 +45,6 @@ class HierarchicalRouter(LegRouter):
         network = self.network
         # Shortcuts know nothing of the draft, so the search must see where that leaves the standing track.
         ends = np.concatenate((network.graph.tail[drafted], network.graph.arcs.head[drafted]))
-        table = network.tables.rows([city])[city] if self._by_table else NO_TABLE
+        table = network.tables.current([city]).to(city) if self._by_table else NO_TABLE
         steps = self.hierarchy.find(weight, start, city, ends[network.ground.anchor[ends]], table)
         return None if steps is None else np.fromiter(self.hierarchy.refine(steps), np.int32)

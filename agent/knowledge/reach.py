@@ -81,7 +81,8 @@ class Reach:
         towns = [index for index in range(len(graph.cities)) if index not in graph.majors]
         self.landmarks = graph.majors + towns[:: len(towns) // _MOST_TOWNS + 1]
         centres = graph.arcs.centre
-        cheapest = Tables(graph, graph.best_price, graph.best_price, 0).rows(self.landmarks)[self.landmarks]
+        tables = Tables(graph, graph.best_price, graph.best_price, 0, most_rows=len(self.landmarks))
+        cheapest = tables.current(self.landmarks).to(np.array(self.landmarks))
         self._price_to = np.ascontiguousarray(prices(cheapest).T, np.int32)
         self._between = self._price_to[centres[graph.majors], : len(graph.majors)].copy()
         self.landmark_of = self._price_to[centres].argmin(axis=1).astype(np.int32)

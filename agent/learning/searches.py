@@ -59,7 +59,7 @@ class _Sampler(Plain):
         destination = surveyor.graph.city_index[demand.city]
         city, then = self.rng.choice([(source, destination), (destination, -1)])
         start = self.rng.choice(surveyor.origins(view))
-        surveyor.network.tables.rows([source, destination])
+        surveyor.network.tables.current([source, destination])
         outcomes = []
         for heuristic in PORTFOLIO:
             started = time.perf_counter()

@@ -115,6 +115,6 @@ class LegRouter(Router, ABC):
             self._only_proposed[proposed] = CLOSED
             self.tally.unlawful += route is None
         if route is None:
-            self.network.tables.rows([city])
+            self.network.tables.current([city])
             route = self._search(ground, source, [city], search.TABLE, 1.0, -1, behind)
         return route.arcs if route else None

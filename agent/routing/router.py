@@ -57,7 +57,7 @@ class Router:
         sources = self._network_nodes() if start is None else np.array([start], np.int32)
         chosen = PORTFOLIO[heuristic]
         rows = [city] * (chosen.formula == search.TABLE) + [then] * (then >= 0)
-        network.tables.rows(rows)
+        network.tables.current(rows)
         search.begin_draft(network.ground, self._scratch)
         return self._search(network.ground, sources, [city], chosen.formula, chosen.scale(network), then)
 
@@ -72,7 +72,7 @@ class Router:
                 steered = steer and bool((later >= 0).any())
                 chosen = PORTFOLIO[self._selector(network, int(start), int(cities[tour, stop]), steered)]
                 formulas[tour, stop], scales[tour, stop] = chosen.formula, chosen.scale(network)
-        table = network.tables.rows(set(cities.ravel().tolist()) - {-1})
+        table = network.tables.current(set(cities.ravel().tolist()) - {-1})
         search.lay_tours(
             network.graph.arcs, ground, self._scratch, origins, behind, cities, formulas, scales, table, steer, out
         )
@@ -118,7 +118,7 @@ class Router:
         for goal in goals:
             scratch.wanted[goal] = True
         scratch.counters[search.EXPANDED] = 0
-        table = network.tables.rows(())
+        table = network.tables.current(())
         count = search.search(
             network.graph.arcs, ground, scratch, sources, behind, goals[0], formula, scale, table, then, self._path
         )

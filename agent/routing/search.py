@@ -68,6 +68,18 @@ class Ground(NamedTuple):
     """The extra weight for going onto a rival's track; -1 forbids it."""
 
 
+class Table(NamedTuple):
+    """Distances from every node to some of the cities."""
+
+    rows: Longs
+    row_of: Ints
+    """By city. It means nothing for a city that the table does not hold."""
+
+    def to(self, cities: Ints | int, nodes: Ints | slice = slice(None)) -> Longs:
+        entries: Longs = self.rows[self.row_of[cities], nodes]
+        return entries
+
+
 class Scratch(NamedTuple):
     """A search's working memory, and the draft: track that earlier legs will have built."""
 
@@ -138,7 +150,7 @@ def search(
     target: int,
     formula: int,
     scale: float,
-    table: Longs,
+    table: Table,
     onward: int,
     path: Ints,
 ) -> int:
@@ -153,12 +165,12 @@ def search(
     labels, heap, wanted, drafted_arc, drafted_node, room, counters = scratch
     counters[SEARCH] += 2
     opened, closed, draft = counters[SEARCH], counters[SEARCH] + 1, counters[DRAFT]
-    goal = centre[target]
+    goal, distances, to_target, to_onward = centre[target], table.rows, table.row_of[target], table.row_of[onward]
     # Any milepost of a major will do, so a formula must not count the step to its centre.
     radius = 1 if site[head[first[goal]]] == target else 0
     must_turn = behind >= 0 and not can_turn[sources[0]]
     steered = onward >= 0 and not must_turn
-    beyond = table[onward, goal] >> WEIGHT_SHIFT if steered else 0
+    beyond = distances[to_onward, goal] >> WEIGHT_SHIFT if steered else 0
 
     size = 0
     for node in sources:
@@ -203,7 +215,7 @@ def search(
         for arc in range(first[node], first[node + 1] + (steered and early)):
             if arc == first[node + 1]:
                 to, next_via, next_layer = node, via, footing
-                total = cost + (table[onward, node] >> WEIGHT_SHIFT)
+                total = cost + (distances[to_onward, node] >> WEIGHT_SHIFT)
             else:
                 to, next_via, kind, total = head[arc], arc, way[arc], cost + weight[arc]
                 if kind == CLOSED or arc == back:
@@ -240,13 +252,13 @@ def search(
             labels[next_layer, to, _VIA], labels[next_layer, to, _STAMP] = next_via, opened
             estimate = 0
             if formula == TABLE:
-                estimate = int(scale * (table[target, to] >> WEIGHT_SHIFT))
+                estimate = int(scale * (distances[to_target, to] >> WEIGHT_SHIFT))
             elif formula != NO_HEURISTIC:
                 steps = _geometric(formula, col[to] - col[goal], row[to] - row[goal], (row[to] & 1) - (row[goal] & 1))
                 estimate = int(scale * max(steps - radius, 0))
             if steered and next_layer >= _EARLY and formula != NO_HEURISTIC:
                 # A tree that joins three places weighs at least half the round trip.
-                estimate = (estimate + (table[onward, to] >> WEIGHT_SHIFT) + beyond) // 2
+                estimate = (estimate + (distances[to_onward, to] >> WEIGHT_SHIFT) + beyond) // 2
             if next_layer % _EARLY == _RENTING:
                 # The heuristics reckon with building. Without this, a rival's line would never look worth its fee.
                 estimate -= min(estimate // 2, rent_weight)
@@ -314,7 +326,7 @@ def lay_tours(
     cities: Ints,
     formulas: Ints,
     scales: Floats,
-    table: Longs,
+    table: Table,
     steer: bool,
     out: Layouts,
 ) -> None:

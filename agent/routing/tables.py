@@ -3,19 +3,22 @@
 The tables take no notice of rivals, so they are lower bounds for building. A row is filled when first needed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from copy import copy
 
 import numpy as np
 
 from agent.compiling import Ints, Longs, kernel
 from agent.routing.graph import Graph
+from agent.routing.search import Table
 
 # An entry packs the lightest path's weight, price and steps, so that one addition extends all three.
 _WEIGHT_SHIFT, PRICE_SHIFT = 40, 20
 FIELD_MASK = (1 << PRICE_SHIFT) - 1
 _UNREACHED = 1 << 60
 _UNFILLED = -1
+_MOST_ROWS = 128
+"""A hand names at most 54 cities, so this holds the last few hands'. Older rows are given up."""
 
 
 @kernel
@@ -25,13 +28,14 @@ def _lower(
     twin: Ints,
     site: Ints,
     inbound: Longs,
-    table: Longs,
+    rows: Longs,
+    row_of: Ints,
     cities: Ints,
     known: Ints,
     lowered: Ints,
     band: int,
 ) -> None:
-    """Brings the rows of `cities` up to date. Row c has seen the first `known[c]` arcs of `lowered`.
+    """Brings the rows of `cities` up to date. City c's has seen the first `known[c]` arcs of `lowered`.
 
     `inbound[a]` is the entry for travelling arc a backwards. Each pass over the queue settles the nodes within
     `band` of the nearest, which does nearly as little work as a heap, with none of its cost.
@@ -40,7 +44,7 @@ def _lower(
     queue, waiting = np.empty(nodes, np.int32), np.empty(nodes, np.int32)
     queued = np.zeros(nodes, np.bool_)
     for city in cities:
-        row = table[city]
+        row = rows[row_of[city]]
         size = 0
         if known[city] == _UNFILLED:
             for node in range(nodes):
@@ -79,7 +83,7 @@ def _lower(
 class Tables:
     """`weight` and `price` are each arc's on an empty board, and `step_weight` is all that own track weighs."""
 
-    def __init__(self, graph: Graph, weight: Ints, price: Ints, step_weight: int) -> None:
+    def __init__(self, graph: Graph, weight: Ints, price: Ints, step_weight: int, most_rows: int = _MOST_ROWS) -> None:
         self._graph = graph
         arcs = graph.arcs
         steps = arcs.length.astype(np.int64)
@@ -88,16 +92,22 @@ class Tables:
             arcs.twin
         ]
         self._band = 2 * int(np.median(weight)) << _WEIGHT_SHIFT if len(weight) else 0
-        self._table = np.empty((len(graph.cities), len(graph.mileposts)), np.int64)
-        self._known = np.full(len(graph.cities), _UNFILLED, np.int32)
         self._lowered = np.empty(0, np.int32)
         self._parent: Tables | None = None
+        self._start_empty(min(most_rows, len(graph.cities)))
+
+    def _start_empty(self, rows: int) -> None:
+        cities, nodes = len(self._graph.cities), len(self._graph.mileposts)
+        self._table = Table(np.empty((rows, nodes), np.int64), np.zeros(cities, np.int32))
+        self._known = np.full(cities, _UNFILLED, np.int32)
+        self._held: list[int] = []
+        """The cities that have a row, the oldest first."""
 
     def fork(self) -> "Tables":
         """A copy that takes each row from this one when it first needs it. It is good while this one is unchanged."""
         twin = copy(self)
         twin._parent, twin._inbound = self, self._inbound.copy()
-        twin._table, twin._known = np.empty_like(self._table), np.full_like(self._known, _UNFILLED)
+        twin._start_empty(len(self._table.rows))
         return twin
 
     def add_own(self, arcs: Ints) -> None:
@@ -105,17 +115,28 @@ class Tables:
         self._inbound[arcs] = self._owned[arcs]
         self._lowered = np.concatenate((self._lowered, arcs))
 
-    def rows(self, cities: Iterable[int]) -> Longs:
-        """The whole table, by city and node. Only the rows of `cities` are sure to be current."""
-        stale = [city for city in cities if self._known[city] != len(self._lowered)]
-        if stale and self._parent and (missing := [city for city in stale if self._known[city] == _UNFILLED]):
-            self._table[missing] = self._parent.rows(missing)[missing]
-            self._known[missing] = self._parent._known[missing]
+    def current(self, cities: Collection[int]) -> Table:
+        """Only the rows of `cities` are sure to be there and up to date, and only until other cities are asked for."""
+        stale = {city for city in cities if self._known[city] != len(self._lowered)}
         if stale:
+            self._admit([city for city in stale if self._known[city] == _UNFILLED], cities)
             first, head, twin, _, _, site, *_ = self._graph.arcs
-            wanted = np.array(stale, np.int32)
-            _lower(first, head, twin, site, self._inbound, self._table, wanted, self._known, self._lowered, self._band)
+            wanted, lowered = np.array(list(stale), np.int32), self._lowered
+            _lower(first, head, twin, site, self._inbound, *self._table, wanted, self._known, lowered, self._band)
         return self._table
+
+    def _admit(self, missing: list[int], in_use: Collection[int]) -> None:
+        rows, row_of = self._table
+        for city in missing:
+            if len(self._held) < len(rows):
+                row_of[city] = len(self._held)
+            else:
+                self._held.remove(oldest := next(held for held in self._held if held not in in_use))
+                row_of[city], self._known[oldest] = row_of[oldest], _UNFILLED
+            self._held.append(city)
+        if missing and self._parent:
+            rows[row_of[missing]] = self._parent.current(missing).to(np.array(missing))
+            self._known[missing] = self._parent._known[missing]
 
 
 def prices(entries: Longs) -> Longs:

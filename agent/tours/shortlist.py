@@ -18,7 +18,7 @@ class Legs:
         cities = sorted(set(hauls.stop_city.tolist()) - {-1})
         self._first_origin = len(cities)
         self._nodes = np.array([*surveyor.graph.arcs.centre[cities], *surveyor.origins(view)], np.int32)
-        entries = surveyor.network.tables.rows(cities)[np.array(cities, int), self._nodes[:, None]]
+        entries = surveyor.network.tables.current(cities).to(np.array(cities, int), self._nodes[:, None])
         self.steps, self.price = np.zeros((2, len(self._nodes), len(self._nodes)))
         self.steps[:, : len(cities)], self.price[:, : len(cities)] = tables.steps(entries), tables.prices(entries)
         if view.me.at is None:

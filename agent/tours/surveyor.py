@@ -88,7 +88,8 @@ class Surveyor:
         origins = np.array(self.origins(view), np.int32)
         if len(origins) == 1:
             return origins.repeat(len(cities))
-        nearest: Ints = origins[self.network.tables.rows(set(cities.tolist()))[cities[:, None], origins].argmin(axis=1)]
+        table = self.network.tables.current(set(cities.tolist()))
+        nearest: Ints = origins[table.to(cities[:, None], origins).argmin(axis=1)]
         return nearest
 
     def plan(self, survey: Survey, index: int) -> Plan:

@@ -2,6 +2,7 @@ import random
 from itertools import pairwise
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from agent.routing import tables
@@ -97,15 +98,29 @@ def test_tables_lowered_turn_by_turn_equal_tables_made_afresh():
         lambda: game.track.record(WashedOut((((9, 2), (10, 2)),))),
     ]
     for change in changes:
-        network.tables.rows(cities)
+        network.tables.current(cities)
         change()
         view = view_of(game, 0)
         network.sync(view)
         oracle = weighted_graph(view, NO_RENT)
         for index, city in enumerate(network.graph.cities):
             least = distances_to(oracle, view, city)
-            row = network.tables.rows([index])[index] >> WEIGHT_SHIFT
+            row = network.tables.current([index]).to(index) >> WEIGHT_SHIFT
             assert row.tolist() == [least[at] for at in network.graph.mileposts]
+
+
+def test_a_table_with_few_rows_gives_the_same_distances():
+    graph, rng = Graph(staged(1).board), random.Random(1)
+    weight, cities = 5 + 10 * graph.best_price, range(len(graph.cities))
+    whole, small = (tables.Tables(graph, weight, graph.best_price, 5, rows) for rows in (len(cities), 3))
+    for turn in range(40):
+        arc = rng.randrange(len(weight))
+        for each in (whole, small):
+            each.add_own(np.array([arc, graph.arcs.twin[arc]], np.int32))
+        wanted = np.array(rng.choices(cities, k=3))
+        table = (small.fork() if turn % 3 else small).current(wanted.tolist())
+        assert len(table.rows) == 3 < len(cities)
+        assert (table.to(wanted) == whole.current(cities).to(wanted)).all()
 
 
 def test_a_table_keeps_steps_and_price_apart():
@@ -113,7 +128,7 @@ def test_a_table_keeps_steps_and_price_apart():
     lay(game, 0, (3, 2), (9, 2))
     network = router_for(view_of(game, 0)).network
     beta = network.graph.city_index["Beta"]
-    entry = network.tables.rows([beta])[beta, [network.graph.node[ALPHA]]]
+    entry = network.tables.current([beta]).to(beta, [network.graph.node[ALPHA]])
     assert (tables.steps(entry).item(), tables.prices(entry).item()) == (9, 2)
 
 
