@@ -66,7 +66,8 @@ class ChampionAdviser:
             if better.actions != played:
                 futures = Future(imagination, planner, view, None, played), Future(imagination, planner, view, plan)
                 if lost := _turns_lost(*futures, planner.deals(view)):
-                    mistakes.append(Mistake(entry, view.position.round, round(lost, 1), played, better))
+                    kept = View(view.board, view.position, view.track.copy(), seat)
+                    mistakes.append(Mistake(entry, view.position.round, round(lost, 1), played, better, kept))
             if progress:
                 progress(entry / len(log.entries))
         return sorted(mistakes, key=lambda mistake: -mistake.turns_lost)[:_MOST_MISTAKES]

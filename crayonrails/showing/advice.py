@@ -28,6 +28,8 @@ class Mistake(Struct, frozen=True):
     turns_lost: float
     played: list[Action]
     better: Hint
+    view: View
+    """What the player saw at its start."""
 
 
 class Adviser(Protocol):

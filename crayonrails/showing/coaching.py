@@ -7,7 +7,6 @@ from msgspec import Struct
 from crayonrails.actions import Action, Deliver, EndTurn
 from crayonrails.errors import Refusal
 from crayonrails.log import Entry, Log
-from crayonrails.replay import Replay
 from crayonrails.showing.advice import Adviser, Hint
 from crayonrails.showing.reasons import Reasons
 from crayonrails.showing.telling import describe_entry, nearby
@@ -40,24 +39,17 @@ def advice_for(adviser: Adviser, view: View, names: Sequence[str]) -> Advice:
 
 def lessons_for(adviser: Adviser, log: Log, seat: int, progress: Callable[[float], None] | None = None) -> list[Lesson]:
     """The costliest first."""
-    mistakes = adviser.review(log, seat, progress)
     names = [player.name for player in log.header.seats]
-    replay = Replay(log)
-    game, views = replay.match.game, {}
-    for step, (line, entry) in enumerate(log.entries):
-        if any(mistake.entry == step for mistake in mistakes):
-            views[step] = View(game.board, game.position_for(seat), game.track.copy(), seat)
-        replay.take(line, entry)
     return [
         Lesson(
             each.entry,
             each.turn,
             each.turns_lost,
             each.played,
-            _story(views[each.entry], names, each.played),
-            _in_words(each.better, views[each.entry], names),
+            _story(each.view, names, each.played),
+            _in_words(each.better, each.view, names),
         )
-        for each in mistakes
+        for each in adviser.review(log, seat, progress)
     ]
 
 
