@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import psutil
 import pytest
 from distributed import LocalCluster
 
@@ -58,6 +59,44 @@ def test_training_gives_the_same_weights_in_process_in_workers_and_on_dask(tmp_p
         for number, venue in enumerate(venues):
             assert crayonrails(*arguments, *venue, "--out", tmp_path / str(number)).returncode == 0
     assert len({(tmp_path / str(number) / "value.json").read_text() for number in range(3)}) == 1
+
+
+def start_training(folder, *venue):
+    """Returns once games are being played."""
+    arguments = ["train", "value", "--map", "simple", "--games", 20_000, "--out", folder, *venue]
+    run = subprocess.Popen([sys.executable, "-m", "run_agent", *map(str, arguments)], stderr=subprocess.PIPE, text=True)
+    assert any("round 1" in line for line in run.stderr)
+    return run
+
+
+def workers_of(run):
+    return [child for child in psutil.Process(run.pid).children() if "spawn_main" in " ".join(child.cmdline())]
+
+
+def assert_gives_up(run):
+    lines = [line for line in run.communicate(timeout=120)[1].splitlines() if "round 1" not in line]
+    assert (run.returncode, len(lines)) == (1, 1), lines
+    assert lines[0].startswith("error: the workers could not finish: ")
+
+
+def test_a_killed_worker_ends_training_with_one_line(tmp_path):
+    run = start_training(tmp_path, "--workers", 1)
+    workers_of(run)[0].kill()
+    assert_gives_up(run)
+
+
+def test_a_lost_scheduler_ends_training_with_one_line(tmp_path):
+    with LocalCluster(1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as dask:
+        run = start_training(tmp_path, "--scheduler", dask.scheduler_address)
+    assert_gives_up(run)
+
+
+def test_killed_training_leaves_no_worker(tmp_path):
+    with start_training(tmp_path, "--workers", 1) as run:
+        assert len(workers_of(run)) == 1
+        run.kill()
+        # The worker holds the pipe open for as long as it lives.
+        assert "Traceback" not in run.communicate(timeout=60)[1]
 
 
 def test_own_weights_replace_only_the_models_that_they_hold(tmp_path, monkeypatch):
