@@ -6,8 +6,15 @@ import click
 
 from agent.fuzzy.cli import fuzzy
 from agent.rulebook.cli import rulebook
-from crayonrails.cli.options import PATH, chosen_board, force_option, json_option, rule_option
-from crayonrails.errors import BadInput
+from crayonrails.cli.options import (
+    PATH,
+    check_one_place_to_play,
+    chosen_board,
+    force_option,
+    json_option,
+    rule_option,
+    training_board,
+)
 from crayonrails.system.console import note, print_json, say
 
 
@@ -51,11 +58,8 @@ def train(
     if board_name and not models:
         chosen.remove("broad-value")  # On one board it would only repeat the value.
     paths = {name: folder / f"{name}.json" for name in TRAINERS if name in chosen}
-    if rule_settings and not board_name:
-        raise BadInput("--rule needs --map, since the default boards vary their own rules")
-    if scheduler is not None and workers is not None:
-        raise BadInput("--scheduler has workers of its own: leave out --workers")
-    board = chosen_board(board_name, rule_settings) if board_name else None
+    check_one_place_to_play(workers, scheduler)
+    board = training_board(board_name, rule_settings)
     others = tuple(chosen_board(name, ()) for name in also)
     with located(folder):
         folder.mkdir(parents=True, exist_ok=True)

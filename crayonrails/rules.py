@@ -22,6 +22,8 @@ UPGRADE_PRICE = 20  # R33
 CROSSGRADE_PRICE = 5  # R34
 TIE_RAISE = 50  # R45
 LOAN_LIMIT = 20  # R51
+FERRY_STEPS = 10
+"""For routers: about what the stop at a ferry and the turn at half rate cost in time."""
 _TOP_SPEED = 100
 
 Money = Annotated[int, Meta(ge=0, le=100_000)]

@@ -8,7 +8,7 @@ from agent.fuzzy.measures import Inputs, Measures
 from agent.fuzzy.renting import both_ways
 from agent.fuzzy.rules import NEUTRAL, Question
 from agent.parts.part import Assembly
-from agent.tours.chooser import NOTHING_FUNDED
+from agent.tours.chooser import NOTHING_FUNDED, OPTIONS_SHOWN
 from agent.tours.plan import Plan
 from agent.tours.settings import TourSettings
 from agent.tours.surveyor import Surveyor
@@ -17,7 +17,6 @@ from crayonrails.rules import HAND_SIZE
 from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
 
-_SHOWN = 4
 _LEAST_TURN_WORTH = 0.1
 """A profile may set it to 0."""
 
@@ -70,7 +69,7 @@ class FuzzyChooser(TourPlanner):
         plan = tours[order[0]].plan
         if self.explains:
             self._give_reason("which demand", cases[order[0]], verdicts, order[0])
-            scored = ((round(float(verdicts.values[index]), 2), tours[index].plan) for index in order[:_SHOWN])
+            scored = ((round(float(verdicts.values[index]), 2), tours[index].plan) for index in order[:OPTIONS_SHOWN])
             plan = plan._replace(weighed=tuple(Weighed(score, self.describe(view, each)) for score, each in scored))
         return order[0], plan
 

@@ -31,8 +31,7 @@ class Measures:
     def __init__(self, surveyor: Surveyor, view: View, discards: int) -> None:
         self._surveyor, self._view = surveyor, view
         self._footing = Footing(surveyor.network, view)
-        self._clock = now = clock(view)
-        self._now = 1 - now.steps_left * (1 + now.half_rate) / now.speed + now.idle_turns
+        self._clock = clock(view)
         self._usual_pay = max(trade_of(surveyor.graph).pay_per_step, 1e-3) * view.train.speed
         self._player = {"cash": view.me.cash, "progress": 100 * self._footing.progress, "discards": discards}
 
@@ -66,8 +65,8 @@ class Measures:
             cost=int(timed.cost[0, -1]),
             track=track,
             lasting=min(max(saved, 0), track),
-            wait=float(timed.reached[0, plan.first_delivery]) - self._now,
-            turns=max(float(timed.reached[0, -1]) - self._now, _SHORTEST_TURNS),
+            wait=float(timed.reached[0, plan.first_delivery]) - self._clock.now,
+            turns=max(float(timed.reached[0, -1]) - self._clock.now, _SHORTEST_TURNS),
         )
 
 

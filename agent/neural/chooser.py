@@ -9,12 +9,11 @@ from agent.neural.network import Perceptron
 from agent.neural.offers import MAY_DECLINE, Offer, Question
 from agent.neural.strategist import Strategist
 from agent.neural.weights import NeuralWeights
-from agent.tours.chooser import Chooser
+from agent.tours.chooser import OPTIONS_SHOWN, Chooser
 from agent.tours.plan import Plan
 from crayonrails.view import View
 
 _TIE_BREAK = 1e-9
-_SHOWN = 4
 
 
 class NeuralChooser(Strategist):
@@ -63,7 +62,7 @@ class NeuralChooser(Strategist):
         shares = np.exp(scores - scores.max())
         order = sorted(range(len(scores)), key=lambda index: (index != taken, -scores[index]))
         chosen, *others = (
-            f"{self._name(view, offer, index)} ({shares[index] / shares.sum():.0%})" for index in order[:_SHOWN]
+            f"{self._name(view, offer, index)} ({shares[index] / shares.sum():.0%})" for index in order[:OPTIONS_SHOWN]
         )
         return f"the {self.clock.phase} {offer.question} network chose {chosen} over {', '.join(others)}"
 

@@ -8,9 +8,7 @@ from agent.compiling import Ints
 from agent.routing.search import Arcs
 from crayonrails.board import Board
 from crayonrails.hexgrid import Milepost, hex_distance
-
-FERRY_STEPS = 10
-"""What a ferry costs in time: the rest of one turn and half of the next."""
+from crayonrails.rules import FERRY_STEPS
 
 
 class Graph:

@@ -11,13 +11,11 @@ from agent.rulebook.querying import Queries
 from agent.rulebook.routes import offer_routes
 from agent.rulebook.situation import game_time
 from agent.rulebook.train import Reaction, TrainMachine, offer_reactions
-from agent.tours.chooser import NOTHING_FUNDED, Chooser
+from agent.tours.chooser import NOTHING_FUNDED, OPTIONS_SHOWN, Chooser
 from agent.tours.plan import Plan
 from agent.tours.tour_planner import TourPlanner
 from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
-
-_OPTIONS_SHOWN = 4
 
 
 class RuleChooser(Chooser):
@@ -102,5 +100,5 @@ class RuleChooser(Chooser):
         plans = [*(self.surveyor.plan(missions.survey, tour) for tour in missions.tours), NOTHING_FUNDED]
         return tuple(
             Weighed(round(float(worth[option]), 2), self.describe(view, plans[option]))
-            for option in ranked[:_OPTIONS_SHOWN]
+            for option in ranked[:OPTIONS_SHOWN]
         )

@@ -5,8 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.cli.options import PATH, chosen_board, force_option, json_option, rule_option
-from crayonrails.errors import BadInput
+from crayonrails.cli.options import (
+    PATH,
+    force_option,
+    json_option,
+    rule_option,
+    training_board,
+)
 from crayonrails.system.console import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -157,9 +162,7 @@ def exercise(
     from agent.rulebook.practice import Drill, practise
     from agent.rulebook.training import train
 
-    if rule_settings and not board_name:
-        raise BadInput("--rule needs --map, since the default boards vary their own rules")
-    book, drill = Book(folder), Drill(chosen_board(board_name, rule_settings) if board_name else None, seed)
+    book, drill = Book(folder), Drill(training_board(board_name, rule_settings), seed)
     revisions = []
     with open_pool(workers, None) as pool:
         if in_rounds:

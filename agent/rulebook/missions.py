@@ -9,7 +9,7 @@ from agent.knowledge.market import trade_of
 from agent.routing.styles import DIRECT, THRIFTY
 from agent.rulebook.levels import MISSION, Offer
 from agent.rulebook.situation import player_facts, turn_used
-from agent.tours.chooser import leaves_working_cash
+from agent.tours.chooser import MOST_DISCARDS, leaves_working_cash
 from agent.tours.enumeration import CARD, DEMAND
 from agent.tours.hauls import Hauls
 from agent.tours.scoring import Decision, Scorer
@@ -22,8 +22,6 @@ from crayonrails.view import View
 _TOURS_LAID = 14
 _WINNERS_LAID = 2
 _TOURS_OFFERED = 6
-_MOST_DISCARDS = 3
-"""After this many in a row a mission that earns must be taken, so that no set of rules discards for ever."""
 
 
 class Missions(NamedTuple):
@@ -58,7 +56,7 @@ def offer_missions(staff: TourPlanner, view: View, interrupted: bool) -> Mission
     situation = _situation(view, scorer) | {"interrupted": interrupted}
     actions = ["deliver" if tour < len(singles) else "combine" for tour in offered]
     offer = MISSION.offer(actions, **situation | _tour_facts(view, scorer, survey, offered))
-    must_settle = discards >= _MOST_DISCARDS and (survey.gain[offered] > 0).any()
+    must_settle = discards >= MOST_DISCARDS and (survey.gain[offered] > 0).any()
     if not offered or (not must_settle and view.board.rules.allows_discard(view.position.cards_left)):
         wait = 1 + view.position.turn.acted - turn_used(view)
         offer = Offer.joined([offer, MISSION.offer(["discard"], **situation, turns=wait, left=view.me.cash)])
@@ -67,12 +65,11 @@ def offer_missions(staff: TourPlanner, view: View, interrupted: bool) -> Mission
 
 def _situation(view: View, scorer: Scorer) -> dict[str, float]:
     graph = scorer.decision.surveyor.graph
-    near = scorer.root if scorer.near is None else scorer.near
     return player_facts(view) | {
         "joining": scorer.short - scorer.to_earn,
-        "remoteness": float(near.mean()),
+        "remoteness": float(scorer.footing.near.mean()),
         "pay": trade_of(graph).pay_per_step,
-        "opening": scorer.idle_turns,
+        "opening": scorer.clock.idle_turns,
         "discards": scorer.decision.discards,
         "rivals": len(view.position.players) - 1,
         "placed": view.me.at is not None,
@@ -100,7 +97,7 @@ def _tour_facts(view: View, scorer: Scorer, survey: Survey, offered: list[int]) 
         "payout": payout,
         "cost": cost[tours, first],
         "joins": scorer.short - scorer.to_earn - joining_then,
-        "covers": (scorer.root if scorer.near is None else scorer.near).mean() - outlook.remoteness[tours, first + 1],
+        "covers": scorer.footing.near.mean() - outlook.remoteness[tours, first + 1],
         "left": view.me.cash + gain_then,
         "surplus": np.maximum(gain_then - scorer.to_earn - joining_then, 0),
         "outlying": trade.market.centrality[landmark] / trade.mean_steps,

@@ -13,6 +13,10 @@ from crayonrails.view import View
 
 WORKING_CASH = 20
 """A tour that leaves less than this, and less than there was, may leave too little to go on."""
+MOST_DISCARDS = 3
+"""After this many in a row, any tour that earns something will do: a bad run of cards never becomes a loop."""
+OPTIONS_SHOWN = 4
+"""By a chooser that explains."""
 
 NOTHING_FUNDED = Plan(poor=True, reasons=("no demand in hand can be funded",))
 

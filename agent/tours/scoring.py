@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from agent.compiling import Floats, Ints
-from agent.knowledge.reach import Outlook, reach_of
+from agent.knowledge.footing import Footing
+from agent.knowledge.reach import Outlook
 from agent.tours.enumeration import Taste
 from agent.tours.plan import Plan
 from agent.tours.settings import TourSettings
 from agent.tours.shortlist import Legs
-from agent.tours.surveyor import Survey, Surveyor
+from agent.tours.surveyor import Survey, Surveyor, clock
 from crayonrails.view import View
 
 WIN_MARGIN = 6
@@ -50,28 +51,19 @@ class Scorer:
     def __init__(self, decision: Decision) -> None:
         self.decision = decision
         surveyor, settings, view = decision[:3]
-        self.reach = reach = reach_of(surveyor.graph)
-        rules = view.board.rules
-        self.root = reach.from_nodes(surveyor.graph.arcs.centre[surveyor.graph.majors[:1]])
-        own = np.flatnonzero(surveyor.network.own_nodes)
-        self.near = reach.from_nodes(own) if len(own) else None
-        joining = estimate = reach.joining(self.root if self.near is None else self.near)
-        self.to_earn = view.position.cash_to_win - view.me.cash + view.me.debt
-        if len(own) and self.to_earn + estimate < _NEAR_THE_END:
+        self.footing = footing = Footing(surveyor.network, view)
+        self.reach, self.to_earn, joining = footing.reach, footing.to_earn, footing.joining
+        if footing.has_track and self.to_earn + joining < _NEAR_THE_END:
             sections = surveyor.joining(view)
             joining = _WALLED_OFF if sections is None else surveyor.price(sections)
-        self.joining_scale = joining / estimate if estimate else 1.0
+        self.joining_scale = joining / footing.joining if footing.joining else 1.0
         self.short = self.to_earn + joining
         """The cash still to earn, the joining of the majors included."""
-        at_start = rules.cash_to_win - rules.start_cash + reach.joining(self.root)
-        self.left = min(max(self.short / max(at_start, 1), 0), 1)
+        self.left = footing.share_of_goal(self.short)
         settled = min(decision.deliveries / settings.deliveries_to_settle, 1)
         self.turn_worth = _between(settings.first_turn_worth, settings.settled_turn_worth, settled)
         self.turn_worth += settings.late_turn_worth * (1 - self.left)
-        turn = view.position.turn
-        self.idle_turns = max(rules.opening_rounds - view.position.round, 0)
-        self.now = 1 - turn.steps_left * (1 + turn.half_rate) / view.train.speed + self.idle_turns
-        """On the timeline's clock, when the train can next move."""
+        self.clock = clock(view)
 
     def taste(self) -> Taste:
         """The terms of the cheap score."""
@@ -90,9 +82,9 @@ class Scorer:
         )
 
     def outlook(self, survey: Survey) -> Outlook:
-        if self.near is None:
+        if not self.footing.has_track:
             return self.reach.outlook(self.reach.from_each(survey.origins), survey.layouts)
-        return self.reach.outlook(self.near[None].repeat(len(survey.tours), axis=0), survey.layouts)
+        return self.reach.outlook(self.footing.near[None].repeat(len(survey.tours), axis=0), survey.layouts)
 
     def scores(self, survey: Survey) -> Scores:
         settings, funded, payout = self.decision.settings, survey.funded, survey.duties.payout
@@ -101,7 +93,7 @@ class Scorer:
         # What the tour has cost in all by each stop. Column 0 is the start.
         cost = joining_credit * outlook.joining + settings.coverage_credit * self.left * outlook.remoteness
         cost[:, 1:] += survey.forecast.cost
-        cost[funded, 1:] += self.turn_worth * (survey.forecast.reached[funded] - self.now)
+        cost[funded, 1:] += self.turn_worth * (survey.forecast.reached[funded] - self.clock.now)
 
         delivers = payout >= 0
         earned = delivers * (payout + settings.delivery_bonus)
@@ -117,7 +109,7 @@ class Scorer:
 
     def win_worth(self, turns: int) -> float:
         """Of a tour that meets the goal at the end of the `turns`th turn, this one included."""
-        return self.short + self.decision.settings.win_bonus - self.turn_worth * (turns - self.now)
+        return self.short + self.decision.settings.win_bonus - self.turn_worth * (turns - self.clock.now)
 
     def discard_worth(self) -> tuple[float, Floats | None]:
         """The bar that a tour must reach, and the features behind it if there are any."""

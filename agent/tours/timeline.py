@@ -33,6 +33,11 @@ class Clock(NamedTuple):
     full_budget: int
     full_exits: int
 
+    @property
+    def now(self) -> float:
+        """In turns from the start of this one, when the train can next move."""
+        return 1 - self.steps_left * (1 + self.half_rate) / self.speed + self.idle_turns
+
 
 class Course(NamedTuple):
     """By arc, what the timeline needs to know of the board."""

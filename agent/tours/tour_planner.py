@@ -9,7 +9,7 @@ import numpy as np
 
 from agent.compiling import Floats
 from agent.routing.styles import THRIFTY
-from agent.tours.chooser import NOTHING_FUNDED, Chooser, better_train
+from agent.tours.chooser import MOST_DISCARDS, NOTHING_FUNDED, OPTIONS_SHOWN, Chooser, better_train
 from agent.tours.hauls import Hauls
 from agent.tours.plan import Plan
 from agent.tours.scoring import WIN_MARGIN, Decision, Scorer, ScorerFactory, Scores
@@ -22,10 +22,7 @@ from crayonrails.rules import HAND_SIZE, RENT, SPENDING_LIMIT
 from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
 
-_MOST_DISCARDS = 3
-"""After this many in a row, any tour that earns something will do: a bad run of cards never becomes a loop."""
 _WINS_CHECKED = 4
-_OPTIONS_SHOWN = 4
 
 
 class Option(NamedTuple):
@@ -57,12 +54,12 @@ class TourPlanner(Chooser):
         options = self.weigh(view)
         if not self.explains or options[0].plan is NOTHING_FUNDED:
             return options[0].plan
-        weighed = (Weighed(round(each.score, 2), self.describe(view, each.plan)) for each in options[:_OPTIONS_SHOWN])
+        weighed = (Weighed(round(each.score, 2), self.describe(view, each.plan)) for each in options[:OPTIONS_SHOWN])
         return options[0].plan._replace(weighed=tuple(weighed))
 
     def weigh(self, view: View) -> list[Option]:
         """The options from which the first is taken."""
-        return self.options(view, _OPTIONS_SHOWN if self.explains else 1)
+        return self.options(view, OPTIONS_SHOWN if self.explains else 1)
 
     def options(self, view: View, breadth: int) -> list[Option]:
         """Best first: the discard if it may be, and up to `breadth` tours that differ before their first delivery."""
@@ -83,7 +80,7 @@ class TourPlanner(Chooser):
         options = list(distinct.values())[:breadth]
         if not options:
             return [Option(bar, NOTHING_FUNDED, features=discard_features)]
-        must_settle = (discards >= _MOST_DISCARDS or view.me.cash <= RENT) and options[0].gain > 0
+        must_settle = (discards >= MOST_DISCARDS or view.me.cash <= RENT) and options[0].gain > 0
         if must_settle or not view.board.rules.allows_discard(view.position.cards_left):
             return options
         discard = Option(bar, options[0].plan._replace(poor=True), features=discard_features)

@@ -36,7 +36,7 @@ class ValueScorer(Scorer):
         view = decision.view
         self._trade = trade = trade_of(decision.surveyor.graph)
         self._common = np.zeros(len(FEATURES))
-        setting = *_setting(trade, view.train), trade.usual_prospect, self.idle_turns, view.me.at is None
+        setting = *_setting(trade, view.train), trade.usual_prospect, self.clock.idle_turns, view.me.at is None
         self._common[: len(setting)] = setting
         rival_nodes = decision.surveyor.network.rival_nodes
         self._common[_COLUMN["crowding"]] = np.count_nonzero(rival_nodes) / len(rival_nodes)
@@ -61,9 +61,9 @@ class ValueScorer(Scorer):
     def discard_worth(self) -> tuple[float, Floats | None]:
         view, market, graph = self.decision.view, self._trade.market, self.decision.surveyor.graph
         row, cash, acted = self._common.copy(), view.me.cash, view.position.turn.acted
-        near = self.near if self.near is not None else self.reach.from_nodes(graph.arcs.centre[graph.majors])
+        near = self.footing.near if self.footing.has_track else self.reach.from_nodes(graph.arcs.centre[graph.majors])
         row[_COLUMN["discards"] : _COLUMN["haulage"]] = (
-            *(1, self.now if acted else 0, self.short, min(cash, 80), max(25 - cash, 0)),
+            *(1, self.clock.now if acted else 0, self.short, min(cash, 80), max(25 - cash, 0)),
             *(min(cash, 30), self.short - self.to_earn, near.sum() / len(near)),
         )
         here: Any = market.landmark_of[self.reach.nearest_city(graph.node[view.me.at])] if view.me.at else np.int32(-1)

@@ -9,6 +9,7 @@ import click
 
 from crayonrails.cli.options import (
     PATH,
+    check_one_place_to_play,
     chosen_board,
     force_option,
     json_option,
@@ -118,10 +119,9 @@ def _venue(workers: int | None, scheduler: str | None, stall_seconds: float | No
     from crayonrails.arena import Arena
     from crayonrails.arena.worker import STALL_SECONDS
 
+    check_one_place_to_play(workers, scheduler)
     if scheduler is None:
         return Arena(workers, stall_seconds or STALL_SECONDS)
-    if workers is not None:
-        raise BadInput("--scheduler has workers of its own: leave out --workers")
     from crayonrails.arena.cluster import Cluster
 
     return Cluster(scheduler, stall_seconds or STALL_SECONDS)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from crayonrails.errors import BadInput
+
 if TYPE_CHECKING:
     from crayonrails.board import Board
 
@@ -41,6 +43,18 @@ def chosen_board(board_name: str, rule_settings: tuple[str, ...]) -> "Board":
     from crayonrails.rules import parse_overrides
 
     return load_board(board_name, parse_overrides(rule_settings))
+
+
+def training_board(board_name: str | None, rule_settings: tuple[str, ...]) -> "Board | None":
+    """None without `--map`, for varied generated boards."""
+    if rule_settings and not board_name:
+        raise BadInput("--rule needs --map, since the default boards vary their own rules")
+    return chosen_board(board_name, rule_settings) if board_name else None
+
+
+def check_one_place_to_play(workers: int | None, scheduler: str | None) -> None:
+    if scheduler is not None and workers is not None:
+        raise BadInput("--scheduler has workers of its own: leave out --workers")
 
 
 def split_list(text: str) -> list[str]:

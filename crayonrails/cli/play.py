@@ -20,7 +20,7 @@ from crayonrails.cli.options import (
     think_option,
 )
 from crayonrails.errors import BadInput
-from crayonrails.system.console import note, print_json, print_table, say
+from crayonrails.system.console import note, one_line, print_json, print_table, say
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -162,7 +162,7 @@ def connect(
     import secrets
 
     from crayonrails.bot import Budget, find_bot
-    from crayonrails.cli.results import one_line, print_result
+    from crayonrails.cli.results import print_result
     from crayonrails.eurorails import SCHEME
     from crayonrails.messages import MAX_TOKEN_LENGTH, MIN_TOKEN_LENGTH, Join
     from crayonrails.names import clean_name
@@ -230,7 +230,6 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
     """List the games on a server."""
     import asyncio
 
-    from crayonrails.cli.results import one_line
     from crayonrails.online.connection import checked_address
     from crayonrails.online.games import list_games
 

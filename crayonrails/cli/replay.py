@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from crayonrails.cli.options import PATH, force_option, json_option
-from crayonrails.system.console import note, progress, say
+from crayonrails.system.console import note, one_line, progress, say
 
 if TYPE_CHECKING:
     from crayonrails.log import Log
@@ -37,7 +37,7 @@ def replay(
     as_json: bool,
 ) -> None:
     """Tell a logged game turn by turn, check it against the referee, review it, or write it as a page."""
-    from crayonrails.cli.results import one_line, print_result
+    from crayonrails.cli.results import print_result
     from crayonrails.log import read_log
     from crayonrails.replay import Replay
     from crayonrails.showing.telling import tell_turns

@@ -4,7 +4,7 @@ import msgspec
 
 from crayonrails.events import Ending
 from crayonrails.match import Result
-from crayonrails.system.console import print_json, print_table, say
+from crayonrails.system.console import one_line, print_json, print_table, say
 
 _HEADLINES: dict[Ending | None, str] = {
     "goal": "{winner} wins in {turns} turns.",
@@ -31,8 +31,3 @@ def print_result(result: Result, as_json: bool, **extra_json_fields: object) -> 
         for player in result.players
     ]
     print_table(("player", "bot", "cash", "refused actions"), rows)
-
-
-def one_line(name: str) -> str:
-    """A name from a server or a log must not forge a line of output."""
-    return " ".join(name.split())

@@ -6,14 +6,13 @@ from contextlib import AbstractAsyncContextManager
 from functools import partial
 
 from crayonrails.bot import Bot, BotType, showing_failure
-from crayonrails.cli.results import one_line
 from crayonrails.match import Match, Result
 from crayonrails.messages import GameLog, Games, GetLog, Join, ListGames, Listing, Over
 from crayonrails.online.autoplay import Manner
 from crayonrails.online.client import Client
 from crayonrails.online.connection import Address, connected
 from crayonrails.plugins import plugins
-from crayonrails.system.console import note
+from crayonrails.system.console import note, one_line
 
 LocalServer = Callable[[Match, bool], AbstractAsyncContextManager[tuple[Address, list[Join]]]]
 """The service `server`: it hosts one match on loopback, and gives the `join` that takes each seat.

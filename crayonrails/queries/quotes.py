@@ -13,7 +13,7 @@ from crayonrails.log import Refused
 from crayonrails.queries import following
 from crayonrails.queries.following import Route
 from crayonrails.queries.offers import Offer
-from crayonrails.queries.routes import FERRY_STEPS
+from crayonrails.rules import FERRY_STEPS
 from crayonrails.view import View
 
 _Path = tuple[Milepost, ...]

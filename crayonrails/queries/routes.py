@@ -15,10 +15,7 @@ from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.queries.following import Leg, Route, missing_legs
 from crayonrails.referee.access import Allowance, allowances, check_allowances
 from crayonrails.referee.state import State
-from crayonrails.rules import FERRY_OWNERS, SPENDING_LIMIT
-
-FERRY_STEPS = 10
-"""About what the stop and the turn at half rate cost."""
+from crayonrails.rules import FERRY_OWNERS, FERRY_STEPS, SPENDING_LIMIT
 
 Step = tuple[Milepost, Milepost]
 Path = tuple[Milepost, ...]

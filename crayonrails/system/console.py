@@ -69,3 +69,8 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
                 note(f"{label}: {bar.tasks[0].completed:.0f} of {total}")
 
         yield advance
+
+
+def one_line(name: str) -> str:
+    """A name from a server or a log must not forge a line of output."""
+    return " ".join(name.split())
