@@ -9,10 +9,11 @@ from agent.fuzzy.renting import both_ways
 from agent.fuzzy.rules import NEUTRAL, Question
 from agent.parts.part import Assembly
 from agent.tours.chooser import NOTHING_FUNDED, OPTIONS_SHOWN
+from agent.tours.option import Option
 from agent.tours.plan import Plan
 from agent.tours.settings import TourSettings
 from agent.tours.surveyor import Surveyor
-from agent.tours.tour_planner import Option, TourPlanner
+from agent.tours.tour_planner import TourPlanner
 from crayonrails.rules import HAND_SIZE
 from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View

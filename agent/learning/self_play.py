@@ -27,7 +27,7 @@ from crayonrails.log import Seat
 from crayonrails.match import Match
 from crayonrails.position import Position
 
-_QUICK = replace(FOR_THE_VALUE, kept_tours=24, kept_winners=8, styles=())
+_QUICK = replace(FOR_THE_VALUE, kept_tours=24, kept_winners=8, styles=(), finishing_styles=())
 CUT_SHORT = -1
 _BREADTH = 5
 _TEMPERATURE_TURNS = 0.25

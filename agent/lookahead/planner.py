@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from agent.knowledge.spare_loads import SpareLoads
 from agent.lookahead.future import Future, Imagination
 from agent.lookahead.race import LEVELS, race
+from agent.tours.option import Option
 from agent.tours.scoring import ScorerFactory
 from agent.tours.settings import TourSettings
 from agent.tours.surveyor import Surveyor
-from agent.tours.tour_planner import Option, TourPlanner
+from agent.tours.tour_planner import TourPlanner
 from crayonrails import View
 from crayonrails.boardfile import Card
 from crayonrails.bot import Budget
@@ -44,7 +45,7 @@ class LookAhead(TourPlanner):
         rng: random.Random,
     ) -> None:
         super().__init__(surveyor, settings, make_scorer)
-        quick = replace(settings, kept_tours=16, kept_winners=6, styles=())
+        quick = replace(settings, kept_tours=16, kept_winners=6, styles=(), finishing_styles=())
         self._imagination = Imagination(quick, spares)
         self._samples, self._seconds = (
             math.inf if limit is None else limit for limit in (budget.samples, budget.seconds)

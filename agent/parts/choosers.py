@@ -9,6 +9,7 @@ from agent.learning.store import load_weights
 from agent.lookahead.planner import LookAhead
 from agent.parts.knowledge import LearnedValue
 from agent.parts.part import Assembly, Part
+from agent.routing.styles import Style, last_lap
 from agent.tours.one_card import OneCard
 from agent.tours.phased import PhasedChooser, Phases
 from agent.tours.settings import TourSettings
@@ -18,6 +19,13 @@ from crayonrails.bot import OWN_BUDGET, Budget
 from crayonrails.names import Names
 
 USUAL_BUDGET = Budget(samples=500)
+_THOROUGH = {
+    "kept_tours": 64,
+    "relaid_tours": 10,
+    "finishing_tours": 8,
+    "finishing_styles": to_builtins([last_lap(0, thrift=3), *map(last_lap, (0, 7, 20, 60))]),
+}
+"""Beside looking ahead, a wider search at the root costs little."""
 
 
 class OneCardAtATime(Part, frozen=True):
@@ -52,6 +60,9 @@ class Tours(Part, frozen=True):
 
     def __post_init__(self) -> None:
         constants = Names("constant", TourSettings.__struct_fields__).resolve_keys(self.constants)
+        for key in constants.keys() & {"styles", "finishing_styles"}:
+            styles = convert(constants[key], list[dict[str, Any]])
+            constants[key] = list(map(Names("setting", Style.__struct_fields__).resolve_keys, styles))
         convert(constants, TourSettings)
         force_setattr(self, "constants", constants)
 
@@ -71,7 +82,7 @@ class LookingAhead(Tours, frozen=True):
         if not assembly.scores_turns:
             super().fit(assembly)
             return
-        settings = self.settings(assembly, kept_tours=64, relaid_tours=10)
+        settings = self.settings(assembly, **_THOROUGH)
         budget = USUAL_BUDGET if assembly.budget == OWN_BUDGET else assembly.budget
         surveyor = Surveyor(assembly.router)
         assembly.chooser = LookAhead(

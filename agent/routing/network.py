@@ -50,9 +50,11 @@ class Network:
         arcs = graph.arcs
         self._travel = weights.step * arcs.length
         enters_city = (arcs.site[arcs.head] >= 0) & (arcs.site[arcs.head] < len(graph.cities))
-        building = np.maximum(WEIGHT_OF_A_MILLION * graph.best_price - weights.city_bonus * enters_city, 0)
+        building = WEIGHT_OF_A_MILLION * graph.best_price
+        self.bonus = np.minimum(weights.city_bonus * enters_city, building).astype(np.int32)
+        """By arc, what its weight is lessened by while it is open."""
         self._unbuildable = graph.rental | (graph.best_price > SPENDING_LIMIT)
-        self._empty_weight = (self._travel + building).astype(np.int32)
+        self._empty_weight = (self._travel + building - self.bonus).astype(np.int32)
         self.version = 0
         """Rises whenever the ground changes."""
         self._start_afresh()

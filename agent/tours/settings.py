@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from agent.routing.styles import STEERED, Style
+from agent.routing.styles import STEERED, Style, last_lap
 
 _Count = Annotated[int, Meta(ge=1, le=1000)]
 _Share = Annotated[float, Meta(gt=0, le=1)]
@@ -17,6 +17,9 @@ class TourSettings(Struct, frozen=True, forbid_unknown_fields=True):
     relaid_tours: _Count = 6
     styles: Annotated[tuple[Style, ...], Meta(max_length=8)] = (STEERED,)
     """So many of the best tours are laid again in each of these."""
+    finishing_tours: _Count = 4
+    finishing_styles: Annotated[tuple[Style, ...], Meta(max_length=8)] = (last_lap(7), last_lap(30))
+    """So many of the quickest tours that may win are laid again in each of these, in case that saves a turn."""
 
     discount: _Share = 0.92
     """On each delivery after the first, since a new card may change the rest of the tour."""

@@ -168,11 +168,16 @@ class Surveyor:
         ground = self.network.ground
         if style.rent is not None:
             ground = ground._replace(rent_weight=style.rent)
+        if not style.city_bonus:
+            ground = ground._replace(weight=ground.weight + self.network.bonus * (ground.way == OPEN))
         if style.thrift != 1:
             travel = ground.step_weight * self.graph.arcs.length
             money = style.thrift * (ground.weight - travel)
             rent = round(style.thrift * ground.rent_weight) if ground.rent_weight > 0 else ground.rent_weight
             ground = ground._replace(weight=travel + money.astype(np.int32), rent_weight=rent)
+        if style.haste:
+            weight = ground.weight + style.haste * self.graph.arcs.length
+            ground = ground._replace(weight=weight, step_weight=ground.step_weight + style.haste)
         if view.position.active_events:
             ground = ground._replace(weight=ground.weight + hindrances.detours(self.network, view))
         return ground

@@ -3,35 +3,24 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
 
 import numpy as np
 
-from agent.compiling import Floats
 from agent.routing.styles import THRIFTY
 from agent.tours.chooser import MOST_DISCARDS, NOTHING_FUNDED, OPTIONS_SHOWN, Chooser, better_train
+from agent.tours.finishing import quickest_win, win_sooner
 from agent.tours.hauls import Hauls
+from agent.tours.option import Option
 from agent.tours.plan import Plan
-from agent.tours.scoring import WIN_MARGIN, Decision, Scorer, ScorerFactory, Scores
+from agent.tours.scoring import Decision, Scorer, ScorerFactory, Scores
 from agent.tours.settings import TourSettings
 from agent.tours.shortlist import Legs
-from agent.tours.surveyor import Survey, Surveyor, building_clock, clock, upgraded_clock
-from agent.tours.timeline import NEVER, forecast
+from agent.tours.surveyor import Survey, Surveyor, building_clock, upgraded_clock
+from agent.tours.timeline import NEVER
 from crayonrails.events import Delivered, Discarded
 from crayonrails.rules import HAND_SIZE, RENT, SPENDING_LIMIT
 from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
-
-_WINS_CHECKED = 4
-
-
-class Option(NamedTuple):
-    """A tour, or with a poor plan the discard."""
-
-    score: float
-    plan: Plan
-    gain: int = 0
-    features: Floats | None = None
 
 
 class TourPlanner(Chooser):
@@ -119,8 +108,10 @@ class TourPlanner(Chooser):
         found = list(self._best(survey, scorer, scores, breadth))
         top = np.argsort(-scores.worth)[: settings.relaid_tours]
         for style in settings.styles if survey.layouts.stop_needs[top, -1].any() else ():
-            survey = surveyor.survey(view, hauls, tours[top], origins[top], style)
-            found += self._best(survey, scorer, scorer.scores(survey), breadth)
+            relaid = surveyor.survey(view, hauls, tours[top], origins[top], style)
+            found += self._best(relaid, scorer, scorer.scores(relaid), breadth)
+        if found and (sooner := win_sooner(survey, scorer, scores, max(option.score for option in found))):
+            found.append(sooner)
         return found
 
     def _best(self, survey: Survey, scorer: Scorer, scores: Scores, breadth: int) -> Iterator[Option]:
@@ -137,34 +128,8 @@ class TourPlanner(Chooser):
                 if self.explains:
                     plan = plan._replace(reasons=scorer.remarks(plan))
                 yield Option(float(scores.worth[index]), plan, int(survey.gain[index]), features)
-        if ranked and (winner := self._winner(survey, scorer, scores, scores.worth[ranked[0]])):
+        if ranked and (winner := quickest_win(survey, scorer, scores, scores.worth[ranked[0]])):
             yield winner
-
-    def _winner(self, survey: Survey, scorer: Scorer, scores: Scores, to_beat: float) -> Option | None:
-        """The quickest tour that is sure to win, by the exact price of joining the majors after it."""
-        surveyor, view = self.surveyor, scorer.decision.view
-        surplus = survey.gain - scorer.to_earn
-        hopeful = np.flatnonzero(survey.funded & (surplus + WIN_MARGIN >= scores.joining)).tolist()
-        if not hopeful:
-            return None
-        now = clock(view)
-        finished = forecast(
-            surveyor.course(view), survey.layouts, survey.duties, survey.begin, scores.joining, now
-        ).finished
-        hopeful.sort(key=lambda index: (finished[index], scores.joining[index] - surplus[index]))
-        sure = [index for index in hopeful[_WINS_CHECKED:] if surplus[index] >= scores.joining[index] + WIN_MARGIN]
-        winner = None
-        for index in hopeful[:_WINS_CHECKED] + sure[:1]:
-            if scorer.win_worth(int(finished[index])) <= to_beat:
-                break
-            plan = surveyor.plan(survey, index)
-            joining = surveyor.joining(view, plan.sections)
-            if joining is not None and surveyor.price(joining) <= surplus[index]:
-                plan = plan._replace(sections=np.concatenate((plan.sections, joining)), wins=True)
-                turns = int(surveyor.time(view, plan, now).finished[0])
-                if (score := scorer.win_worth(turns)) > to_beat:
-                    winner, to_beat = Option(float(score), plan, int(survey.gain[index])), score
-        return winner
 
 
 def _worst_last(option: Option) -> float:

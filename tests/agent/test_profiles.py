@@ -44,6 +44,14 @@ def test_each_change_changes_the_game(tmp_path, text):
     assert changed != played_match(BOARD, [Swift()], 1)
 
 
+def test_the_keys_of_a_style_may_be_in_any_letter_case(tmp_path):
+    written = "[tours.constants]\nfinishing_styles = [{haste = 9, city_bonus = false}]\nstyles = [{steer = true}]"
+    untidy = written.replace("haste", "HASTE").replace("city_bonus", "City-Bonus").replace("steer", "Steer")
+    assert profile(tmp_path, untidy).parts == profile(tmp_path, written).parts
+    with pytest.raises(BadInput, match="did you mean 'haste'"):
+        profile(tmp_path, written.replace("haste", "hast"))
+
+
 def test_a_profile_reads_the_same_however_it_was_saved(tmp_path):
     text = EXAMPLE.read_text(encoding="utf-8")
     untidy = text.replace("router =", "Router =").replace('"a-star"', '" A Star "').replace("[tours.con", "[Tours.Con")

@@ -50,6 +50,15 @@ def test_it_joins_the_majors_on_the_way_to_the_winning_delivery():
     assert game.position.winner == 0
 
 
+@pytest.mark.parametrize(("cash", "turns"), [(230, 2), (210, 3)])
+def test_cash_beyond_the_goal_buys_a_shortcut_to_the_winning_delivery(cash, turns):
+    game = game_with([only("Coal", "Beta", 40)], cash=cash, at=ALPHA, loads=["Coal"], rules={"majors_to_win": 2})
+    lay(game, 0, (3, 2), (5, 9), (10, 9), (11, 2))
+    first = game.position.round
+    Seated(game).play_until()
+    assert (game.position.winner, game.position.round - first + 1) == (0, turns)
+
+
 @pytest.mark.parametrize("cash", [0, 40])
 def test_a_train_facing_the_wrong_way_turns_legally(cash):
     game = game_with([only("Fish", "Alpha", 40)], cash=cash, at=(3, 2), loads=["Fish"])
