@@ -50,9 +50,11 @@ def test_it_joins_the_majors_on_the_way_to_the_winning_delivery():
     assert game.position.winner == 0
 
 
-@pytest.mark.parametrize(("cash", "turns"), [(230, 2), (210, 3)])
+@pytest.mark.parametrize(("cash", "turns"), [(228, 2), (210, 3)])
 def test_cash_beyond_the_goal_buys_a_shortcut_to_the_winning_delivery(cash, turns):
-    game = game_with([only("Coal", "Beta", 40)], cash=cash, at=ALPHA, loads=["Coal"], rules={"majors_to_win": 2})
+    hills = terrain({(col, row): "^" for col in range(4, 11) for row in range(ROWS)})
+    hand = [only("Coal", "Beta", 40)]
+    game = game_with(hand, cash=cash, at=ALPHA, loads=["Coal"], rules={"majors_to_win": 2}, terrain=hills)
     lay(game, 0, (3, 2), (5, 9), (10, 9), (11, 2))
     first = game.position.round
     Seated(game).play_until()
