@@ -13,8 +13,8 @@ from maps.plane import Point
 
 _LINE_HEIGHT = 1.08
 _CELL = 100  # pixels
-# Below and above first, where a label is most plainly its symbol's; then beside, then at the corners.
-_DIRECTIONS = (0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)
+# Below and above first, where a label is most plainly its symbol's, even off centre; then beside, then at the corners.
+_DIRECTIONS = (*product((0, 0.3, -0.3, 0.6, -0.6), (1, -1)), (1, 0), (-1, 0), *product((1, -1), repeat=2))
 _GAPS = 1.5, 7, 14
 
 
