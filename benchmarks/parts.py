@@ -61,6 +61,7 @@ WITHOUT = {
     "cheap track: a step weighs 2, not 0.5": (AStar(Weights(step=20)), VALUE, SPARES, Tours()),
     "spare loads": (ROUTER, VALUE, Tours()),
     "steering by the next stop": (ROUTER, VALUE, SPARES, Tours({"styles": []})),
+    "shortcuts on the last tour": (ROUTER, VALUE, SPARES, Tours({"finishing_styles": []})),
     "building just in time": (*Swift.parts, BuildsEarly()),
 }
 
