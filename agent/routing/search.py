@@ -332,37 +332,44 @@ def lay_tours(
 ) -> None:
     """Routes each tour from its origin node through its row of `cities` (padded with -1), leg after leg.
 
-    Each leg counts the earlier ones as built. `formulas` and `scales` give each leg's heuristic.
+    Each leg counts the earlier ones as built. `formulas` and `scales` give each leg's heuristic. Tours that begin
+    alike share those legs, which are searched once.
     """
     source = np.empty(1, np.int32)
     stops = cities.shape[1]
+    # The legs so far, as a tree: each one's first child and next sibling, or -1. The last entry is the root.
+    child, sibling = np.full(cities.size + 1, -1), np.full(cities.size + 1, -1)
+    starts, onwards, counts = np.empty_like(child), np.empty_like(child), np.empty_like(child)
     for tour in range(len(cities)):
         begin_draft(ground, scratch)
         arcs, needs, sections = out.arcs[tour], out.needs[tour], out.sections[tour]
         source[0] = origins[tour]
-        taken, built = _wide(0), _wide(0)
+        taken, built, before = _wide(0), _wide(0), cities.size
         for stop in range(stops):
-            city = cities[tour, stop]
+            city, formula, scale = _wide(cities[tour, stop]), _wide(formulas[tour, stop]), scales[tour, stop]
             if city >= 0 and board.site[source[0]] != city:
                 onward = _wide(-1)
                 for later in range(stops - 1, stop, -1):
                     if steer and cities[tour, later] >= 0 and cities[tour, later] != city:
                         onward = _wide(cities[tour, later])
-                scratch.wanted[city] = True
-                count = search(
-                    board,
-                    ground,
-                    scratch,
-                    source,
-                    -1 if taken else behind,
-                    _wide(city),
-                    _wide(formulas[tour, stop]),
-                    scales[tour, stop],
-                    table,
-                    onward,
-                    arcs[taken:],
-                )
-                scratch.wanted[city] = False
+                leg = child[before]
+                while leg >= 0:
+                    at = divmod(leg, stops)
+                    alike = cities[at] == city and starts[leg] == source[0] and onwards[leg] == onward
+                    if alike and formulas[at] == formula and scales[at] == scale:
+                        for index in range(taken, taken + counts[leg]):
+                            arcs[index] = out.arcs[at[0], index]
+                        break
+                    leg = sibling[leg]
+                if leg < 0:
+                    leg, came_by, path = tour * stops + stop, -1 if taken else behind, arcs[taken:]
+                    child[before], sibling[leg], starts[leg], onwards[leg] = leg, child[before], source[0], onward
+                    scratch.wanted[city] = True
+                    counts[leg] = search(
+                        board, ground, scratch, source, came_by, city, formula, scale, table, onward, path
+                    )
+                    scratch.wanted[city] = False
+                count, before = counts[leg], leg
                 if count < 0:
                     out.stop_at[tour, :] = -1
                     break
