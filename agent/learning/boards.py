@@ -14,7 +14,7 @@ from crayonrails.referee.deck import random_stream
 from crayonrails.rules import HAND_SIZE, Train
 
 _SIZES = ("", "", "", ":48x72", ":44x84", ":84x48", ":72x56", ":50x50", ":42x42", ":74x74")
-_UNUSUAL_SIZES = ("", "", "", ":24x24", ":27x27", ":30x30", ":24x60", ":24x44", ":42x42", ":84x84", ":110x110")
+_UNUSUAL_SIZES = ("", "", "", ":24x24", ":27x27", ":30x30", ":24x60", ":24x44", ":42x42", ":84x84")
 _TURN_LIMIT = 150
 """A game that has gone broke teaches nothing more after this."""
 

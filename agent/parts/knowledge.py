@@ -3,7 +3,6 @@
 from functools import cache, partial
 from pathlib import Path
 
-from agent.knowledge.market import trade_of
 from agent.knowledge.spare_loads import SpareLoads, SpareLoadsByPlace
 from agent.knowledge.value import Value, ValueWeights
 from agent.learning.store import weights_path
@@ -11,9 +10,6 @@ from agent.parts.part import Assembly, Part
 from agent.tours.settings import FOR_THE_VALUE
 from agent.tours.valuing import ValueScorer, is_familiar
 from crayonrails.system.files import read_json
-
-_BROAD_STEPS = 40
-"""Where cities lie further apart than this on average, the broad value plays worse than the formula."""
 
 
 class LearnedValue(Part, frozen=True):
@@ -25,9 +21,7 @@ class LearnedValue(Part, frozen=True):
         _values()
 
     def fit(self, assembly: Assembly) -> None:
-        usual, broad = _values()
-        values = [usual, broad] if trade_of(assembly.graph).mean_steps <= _BROAD_STEPS else [usual]
-        if value := next((value for value in values if is_familiar(value, assembly.graph)), None):
+        if value := next((value for value in _values() if is_familiar(value, assembly.graph)), None):
             assembly.make_scorer, assembly.scores_turns = partial(ValueScorer, value), True
             assembly.settings = FOR_THE_VALUE
 
