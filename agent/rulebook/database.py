@@ -44,7 +44,7 @@ def _connection(path: Path) -> Iterator[sqlite3.Connection]:
     """Never read-only, since a reader may have to roll back what a killed writer left."""
     with located(path):
         try:
-            with closing(sqlite3.connect(path.absolute(), _WAIT_SECONDS, isolation_level=None)) as database:
+            with closing(sqlite3.connect(path.absolute(), timeout=_WAIT_SECONDS, isolation_level=None)) as database:
                 yield database
         except sqlite3.Error as error:
             raise BadInput(str(error)) from None

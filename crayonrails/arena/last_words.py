@@ -59,7 +59,8 @@ def is_stall(words: str) -> bool:
 
 def own_frames(words: str) -> list[str]:
     """The bot's frames, outermost first as in a traceback."""
-    main_thread = words.rpartition("(most recent call first)")[2]
+    in_python = words.partition("C stack trace")[0]  # Python 3.14 adds one.
+    main_thread = in_python.rpartition("(most recent call first)")[2]
     frames = [line for line in main_thread.splitlines() if line.startswith("  File")]
     from_the_bot = dropwhile(lambda frame: _KIT_FOLDER in frame, frames)
     return list(takewhile(lambda frame: _KIT_FOLDER not in frame, from_the_bot))[::-1]

@@ -40,8 +40,8 @@ BROKEN = {
     "two games": (DATA + DATA, "line 27 is not an action"),
     "no players": (json.dumps(json.loads(HEADER) | {"seats": []}).encode(), "line 1: a game has 1 to 6 players"),
     "an unknown rule": (DATA.replace(b'"honeymoon"', b'"honeymon"'), "line 1: rules: unknown rule"),
-    "a deep header": (b'{"rules":' + b"[" * 100_000 + b"\n", "line 1 is nested too deeply"),
-    "a deep event": (HEADER + b'{"events":[{"x":' + b"[" * 100_000 + b"\n", "line 2 is nested too deeply"),
+    "a deep header": (b'{"rules":' + b"[" * 2_000_000 + b"\n", "line 1 is nested too deeply"),
+    "a deep event": (HEADER + b'{"events":[{"x":' + b"[" * 2_000_000 + b"\n", "line 2 is nested too deeply"),
     "a long name": (DATA.replace(b"tiny", b"x" * 1001), "1 to 80 characters, not 1001"),
     "too many lines": (DATA + b"\n" * log.MAX_LINES, "limit of 500,000 lines"),
 }

@@ -73,8 +73,8 @@ def test_a_broken_board_gives_one_line_that_names_the_place(document, save, plac
     ("data", "complaint"),
     [
         (b"", "not JSON at line 1"),
-        (b'{\n"format": 1,\n}', "not JSON at line 3, column 1: remove the comma before this }"),
-        (b"// mine\n{}", "JSON has no comments"),
+        (b'{\n"format": 1,\n}', "comma before"),
+        (b"\n // mine\n{}", "not JSON at line 2, column 2: JSON has no comments"),
         (b'{"format": 1, "format": 1}', "'format' appears twice"),
         ('{\n"name": "Québec"}'.encode("latin-1"), "line 2 is not UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
