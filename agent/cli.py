@@ -24,7 +24,7 @@ from crayonrails.system.console import note, print_json, say
 @click.option("--also", multiple=True, metavar="MAP", help="Have the value learn from this board as well.")
 @rule_option
 @click.option("--out", "folder", type=PATH, default="weights", show_default=True, help="The folder to write to.")
-@click.option("--games", type=click.IntRange(1), help="Games for each model.  [default: as for the shipped one]")
+@click.option("--games", type=click.IntRange(1), help="Games for each model.  [default: from 150 to 8,000, by model]")
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--workers", type=click.IntRange(0, 256), help="Processes to play in.  [default: every core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")

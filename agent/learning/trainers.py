@@ -126,7 +126,7 @@ def train_neural(course: Course, pool: Pool) -> object:
 class Trainer(NamedTuple):
     train: Callable[[Course, Pool], object]
     games: int
-    """What the shipped model was trained with."""
+    """Unless the user asks for another number."""
 
 
 TRAINERS = {
