@@ -1,6 +1,6 @@
 """The numbers and switches of the rules. A board overrides the printed ones, and a game overrides its board."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, Any, Literal, get_type_hints
 
 import msgspec
@@ -87,8 +87,8 @@ _SWITCH_WORDS = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
 def resolve_rules(majors: int, board: Mapping[str, Any], game: Mapping[str, Any]) -> Rules:
     """The printed rules for a board with `majors` majors, under the board's and then the game's overrides."""
-    with located("rules"):
-        layers = [dict(_checked(key, value) for key, value in layer.items()) for layer in (board, game)]
+    overrides = checked_rules(game)
+    layers = [checked_rules(board, settled=overrides), overrides]
     values: dict[str, Any] = {"majors_to_win": max(majors - 1, 0)}
     fast = (layers[0] | layers[1]).get("fast_game") is True
     for layer in layers:
@@ -100,6 +100,18 @@ def resolve_rules(majors: int, board: Mapping[str, Any], game: Mapping[str, Any]
     if rules.majors_to_win > majors:
         raise BadInput(f"majors_to_win is {rules.majors_to_win}, but the board has {majors} major cities")
     return msgspec.structs.replace(rules, trains=_checked_trains(rules.trains))
+
+
+def checked_rules(typed: Mapping[str, Any], settled: Container[str] = ()) -> dict[str, Any]:
+    """By their proper keys. Two spellings of one key must agree, unless a later layer has `settled` that rule."""
+    rules: dict[str, Any] = {}
+    with located("rules"):
+        for typed_key, typed_value in typed.items():
+            key, value = _checked(typed_key, typed_value)
+            if rules.get(key, value) != value and key not in settled:
+                raise BadInput(f"{key} is given twice with different values, the second time as {typed_key!r}")
+            rules[key] = value
+    return rules
 
 
 def parse_overrides(settings: Iterable[str]) -> dict[str, Any]:

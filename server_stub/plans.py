@@ -17,6 +17,7 @@ from crayonrails.errors import BadInput
 from crayonrails.loading.finding import installed_board
 from crayonrails.messages import Limits, Setup
 from crayonrails.referee.game import cards_in_play, check_table
+from crayonrails.rules import checked_rules
 
 _EVENT_PLACES_A_MILEPOST = 10
 """This many take as much memory."""
@@ -44,7 +45,7 @@ class Planner:
     def __init__(self, limits: Limits, board: str | BoardFile, rules: Mapping[str, Any]) -> None:
         self._limits = limits
         self._board = board
-        self._rules = dict(rules)
+        self._rules = checked_rules(rules)
 
     def plan(self, setup: Setup) -> Plan:
         """Raises `BadInput` for a setup that cannot or may not be played."""
@@ -56,7 +57,7 @@ class Planner:
             raise BadInput("a seed gives away the deck, so it can be chosen only in a game with no other client")
         bots = tuple(map(installed_bot, setup.bots))
         if setup.board is None:
-            board = shared_board(self._board, self._rules | setup.rules)
+            board = shared_board(self._board, self._rules | checked_rules(setup.rules))
         else:
             self._check_size(_size_of(setup.board))
             board = shared_board(setup.board, setup.rules)

@@ -3,9 +3,10 @@ import re
 
 import pytest
 
+from crayonrails.board import Board
 from crayonrails.errors import BadInput
 from crayonrails.rules import Rules, parse_overrides
-from tests.staging import run_command, tiny_board
+from tests.staging import run_command, tiny_board, tiny_file
 
 
 def test_it_prints_every_rule_and_the_trains(capsys):
@@ -68,3 +69,18 @@ def test_a_bad_setting_gets_one_line(capsys, setting, message):
 def test_a_bad_rule_in_a_board_is_told_in_the_same_words():
     with pytest.raises(BadInput, match="rules: start_cash must be a whole number"):
         tiny_board(rules={"start_cash": "50"})
+
+
+@pytest.mark.parametrize("given_by", ["board", "game"])
+def test_two_spellings_of_one_rule_must_agree(given_by):
+    def start_cash(rules):
+        return (tiny_board(rules=rules) if given_by == "board" else Board(tiny_file(), rules)).rules.start_cash
+
+    assert start_cash({"start_cash": 60, "Start Cash": 60}) == 60
+    with pytest.raises(BadInput, match=r"rules: start_cash is given twice .* as 'Start Cash'"):
+        start_cash({"start_cash": 60, "Start Cash": 70})
+
+
+def test_a_game_settles_a_rule_that_its_board_gives_twice_as_a_log_does():
+    file = tiny_file(rules={"start_cash": 60, "Start Cash": 70})
+    assert Board(file, {"start_cash": 70}).rules.start_cash == 70
