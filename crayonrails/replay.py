@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
+from typing import Any
 
 import msgspec
 
@@ -14,7 +15,7 @@ from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Drew, Event, EventDrawn, EventSetAside
-from crayonrails.log import Entry, Log
+from crayonrails.log import Entry, Header, Log
 from crayonrails.match import Match, Result
 from crayonrails.referee.deck import Deck
 from crayonrails.referee.game import Game, cards_in_play
@@ -22,6 +23,11 @@ from crayonrails.system.files import located
 
 MAX_CPU_SECONDS = 60.0
 """A real game takes well under one. A log can be made whose every line is slow to check."""
+
+
+def rules_of(header: Header) -> dict[str, Any]:
+    """The rules of a logged game. A header that lacks `right_of_access` was played under `section`."""
+    return {"right_of_access": "section"} | header.rules
 
 
 class _Budget:
@@ -78,7 +84,7 @@ class Replay:
         header = log.header
         self._budget = _Budget()
         with located(f"line {log.header_line}"), self._budget.running():
-            board = board or Board(header.board, header.rules)
+            board = board or Board(header.board, rules_of(header))
             stacked = None if header.cards is None else board.checked_deck(header.cards)
             self._deck = _RecordedDeck(cards_in_play(board, stacked), self._budget)
             self._deck.expect(header.deal)

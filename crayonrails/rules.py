@@ -53,6 +53,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     majors_to_win: Annotated[int, Meta(ge=0, le=2000)] = 0
     major_city_radius: Annotated[int, Meta(ge=0, le=1)] = 1
     city_limits: bool = True
+    right_of_access: Literal["path", "section"] = "path"
     reverse_anywhere: bool = False
     open_hands: bool = True
     half_rate_rounding: Literal["up", "down"] = "up"

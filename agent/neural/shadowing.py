@@ -30,7 +30,7 @@ from crayonrails.bot import OWN_BUDGET
 from crayonrails.events import Built, Drew, Event, EventDrawn, FerryBuilt, TurnBegan, Upgraded
 from crayonrails.log import Log
 from crayonrails.referee.game import cards_in_play
-from crayonrails.replay import Replay
+from crayonrails.replay import Replay, rules_of
 from crayonrails.rules import UPGRADE_PRICE
 
 
@@ -119,6 +119,6 @@ def _pacemaker(board: Board, log: Log, to_beat: int) -> Career:
     others = list(unseen.elements())
     Random(0).shuffle(others)
     bot = _Pacemaker()
-    end = played_match(Board(board.file, log.header.rules | {"turn_limit": to_beat}), [bot], 0, stacked + others)
+    end = played_match(Board(board.file, rules_of(log.header) | {"turn_limit": to_beat}), [bot], 0, stacked + others)
     met_in = None if end.winner is None else end.round
     return Career([], bot.clock.turns(met_in), met_in is not None and met_in < to_beat)
