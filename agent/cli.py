@@ -52,7 +52,7 @@ def train(
     from agent.learning.pool import open_pool
     from agent.learning.store import FOLDER_VARIABLE, save_weights
     from crayonrails.names import Names
-    from crayonrails.system.files import check_creatable, located
+    from crayonrails.system.atomic import check_output, make_folder
 
     chosen = set(map(Names("model", TRAINERS).resolve, models or TRAINERS))
     if board_name and not models:
@@ -61,10 +61,9 @@ def train(
     check_one_place_to_play(workers, scheduler)
     board = training_board(board_name, rule_settings)
     others = tuple(chosen_board(name, ()) for name in also)
-    with located(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     for path in paths.values():
-        check_creatable(path, force)
+        check_output(path, force)
 
     with open_pool(workers, scheduler) as pool:
         for name, path in paths.items():

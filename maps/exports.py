@@ -1,6 +1,6 @@
 """Writes a board's picture, its file and new decks for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +11,16 @@ from crayonrails.boardfile import BoardFile
 from crayonrails.errors import BadInput
 from crayonrails.rules import resolve_rules
 from crayonrails.showing.regions import Division
+from crayonrails.system.atomic import check_output, make_folder, write_outputs
 from crayonrails.system.console import progress
-from crayonrails.system.files import check_creatable, create_file, located
+from crayonrails.system.files import located
 from maps.deck import generate_cards
 from maps.distances import Hauls, measure_hauls
 from maps.drawing.picture import draw_board
 from maps.drawing.tints import draw_regions
 from maps.writing import board_text, deck_text
+
+_Job = tuple[Path, Callable[[], str]]
 
 
 def export(
@@ -31,8 +34,8 @@ def export(
     overwrite: bool,
     division: Division | None = None,
 ) -> list[Path]:
-    """Returns the files written. If one is in the way, none is written."""
-    jobs: list[tuple[Path, Callable[[], str]]] = []
+    """Returns the files written. If one is in the way or does not fit, none is written."""
+    jobs: list[_Job] = []
     if decks:
         hauls = measure_hauls(board)
         jobs += [(decks / f"{seed}.json", partial(_deck, board, seed, deck_size, hauls)) for seed in deck_seeds]
@@ -43,14 +46,17 @@ def export(
     paths = [path for path, _ in jobs]
     _check_free(paths, overwrite)
     with progress("files", len(jobs)) as advance:
-        for path, make_text in jobs:
-            text = make_text()
-            with located(path.parent):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            with create_file(path, overwrite=overwrite) as file, located(path):
-                file.write(text)
-            advance()
+        write_outputs(_texts(jobs, advance), overwrite=overwrite)
     return paths
+
+
+def _texts(jobs: Sequence[_Job], advance: Callable[[], None]) -> Iterator[tuple[Path, str]]:
+    """One at a time, since ten thousand decks should not be held in memory."""
+    for path, make_text in jobs:
+        text = make_text()
+        make_folder(path.parent)
+        yield path, text
+        advance()
 
 
 def _check_free(paths: Sequence[Path], overwrite: bool) -> None:
@@ -61,7 +67,7 @@ def _check_free(paths: Sequence[Path], overwrite: bool) -> None:
                 raise BadInput("the file is named for two outputs")
             seen.add(place)
         if path.exists():
-            check_creatable(path, overwrite)
+            check_output(path, overwrite)
 
 
 def _deck(board: Board, seed: int, size: int | None, hauls: Hauls) -> str:

@@ -22,11 +22,9 @@ def fuzzy(context: click.Context) -> None:
 def copy(file: Path, force: bool) -> None:
     """Write the shipped rules to FILE, for you to edit."""
     from agent.fuzzy.rule_file import SHIPPED
-    from crayonrails.system.files import create_file
+    from crayonrails.system.atomic import write_output
 
-    text = SHIPPED.read_text(encoding="utf-8")
-    with create_file(file, overwrite=force) as out:
-        out.write(text)
+    write_output(file, SHIPPED.read_text(encoding="utf-8"), overwrite=force)
     say(f'Wrote {file}. To play with it, give a profile chooser = "fuzzy", and name it as rules under [fuzzy].')
 
 

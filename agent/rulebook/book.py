@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.rulebook.database import create_database
+from agent.rulebook.database import in_memory
 from agent.rulebook.exercise_database import EXERCISES
 from agent.rulebook.rule import Rule, read_rules
-from agent.rulebook.rule_database import RULES, open_rules
+from agent.rulebook.rule_database import RULES, RuleDatabase, open_rules
 from crayonrails.errors import BadInput
+from crayonrails.system.atomic import make_folder, write_outputs
 from crayonrails.system.files import located
 
 SHIPPED = Path(__file__).with_name("learned.rules")
@@ -32,11 +33,10 @@ def new_book(folder: Path, rules: Sequence[Rule]) -> Book:
     with located(folder):
         if book.rules.exists() or book.exercises.exists():
             raise BadInput("the folder already holds a rulebook; choose another")
-        folder.mkdir(parents=True, exist_ok=True)
-    create_database(book.exercises, EXERCISES)
-    create_database(book.rules, RULES)
-    with open_rules(book.rules, writing=True) as database:
-        database.rewrite(rules)
+    with in_memory(EXERCISES) as exercises, in_memory(RULES) as database:
+        RuleDatabase(database).rewrite(rules)
+        make_folder(folder)
+        write_outputs([(book.exercises, exercises.serialize()), (book.rules, database.serialize())], overwrite=False)
     return book
 
 

@@ -128,11 +128,10 @@ def export(folder: Path, file: Path, force: bool) -> None:
     """Write the rules to a text file."""
     from agent.rulebook.book import load_rules
     from agent.rulebook.rule import rules_text
-    from crayonrails.system.files import create_file
+    from crayonrails.system.atomic import write_output
 
     rules = load_rules(folder)
-    with create_file(file, overwrite=force) as output:
-        output.write(rules_text(rules))
+    write_output(file, rules_text(rules), overwrite=force)
     say(f"Wrote {len(rules)} rules to {file}")
 
 

@@ -19,10 +19,13 @@ class Kind(NamedTuple):
     schema: str
 
 
-def create_database(path: Path, kind: Kind) -> None:
-    with _connection(path) as database:
+@contextmanager
+def in_memory(kind: Kind) -> Iterator[sqlite3.Connection]:
+    """An empty database. Its `serialize` gives the content of a file."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
         marks = f"PRAGMA application_id = {kind.application_id}; PRAGMA user_version = {FORMAT};"
-        database.executescript(f"BEGIN; {marks} {kind.schema} COMMIT;")
+        database.executescript(f"{marks} {kind.schema}")
+        yield database
 
 
 @contextmanager

@@ -41,7 +41,8 @@ def replay(
     from crayonrails.log import read_log
     from crayonrails.replay import Replay
     from crayonrails.showing.telling import tell_turns
-    from crayonrails.system.files import check_creatable, located
+    from crayonrails.system.atomic import check_output
+    from crayonrails.system.files import located
 
     log = read_log(log_path)
     names = [one_line(seat.name) for seat in log.header.seats]
@@ -49,7 +50,7 @@ def replay(
     if html_path:
         if html_path.exists() and html_path.samefile(log_path):
             raise click.ClickException(f"{html_path}: the page would replace its own log; choose another name")
-        check_creatable(html_path, force)
+        check_output(html_path, force)
     with located(log_path):
         replayed = Replay(log)
         if verify:
@@ -107,13 +108,12 @@ def _write_page(log: "Log", reviews: dict[int, list["Lesson"]], path: Path | Non
     import tempfile
 
     from crayonrails.plugins import plugins
+    from crayonrails.system.atomic import write_output
     from crayonrails.system.browser import show_in_browser
-    from crayonrails.system.files import create_file
 
     page: str = plugins("service").load("page")(log, reviews)
     path = path or Path(tempfile.mkdtemp(prefix="crayonrails-")) / "replay.html"
-    with create_file(path, overwrite=force) as file:
-        file.write(page)
+    write_output(path, page, overwrite=force)
     note(f"wrote {path}")
     if opens:
         show_in_browser(path.resolve().as_uri())

@@ -62,7 +62,10 @@ def make_folder(folder: Path) -> None:
     """Makes it and its parents, so that they outlast a power cut."""
     with writing(folder):
         missing = [each for each in (folder, *folder.parents) if not each.exists()]
-        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except FileExistsError:  # "File exists" would read as if --force could help.
+            raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR)) from None
         for each in missing:
             _sync_folder(each.parent)
 

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
+from crayonrails.system.atomic import write_output
 from crayonrails.system.console import say
-from crayonrails.system.files import create_file
 from maps.sources.north_america import build_north_america
 from maps.sources.simple import build_simple
 from maps.writing import board_text
 
 for file in (build_north_america(), build_simple()):
     path = Path(__file__).parents[1] / "boards" / f"{file.name}.json"
-    with create_file(path, overwrite=True) as output:
-        output.write(board_text(file))
+    write_output(path, board_text(file), overwrite=True)
     say(f"wrote {path}")
