@@ -1,7 +1,8 @@
 """Command-line options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -9,6 +10,8 @@ from crayonrails.errors import BadInput
 
 if TYPE_CHECKING:
     from crayonrails.board import Board
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
 
@@ -35,6 +38,18 @@ samples_option = click.option(
     metavar="COUNT",
     help="Positions that such a bot values in a decision. Unlike --think, this is reproducible.",
 )
+
+
+def list_option(*names: str, help: str, default: str = "", **settings: Any) -> Callable[[F], F]:
+    """An option that takes `a,b` and adds up when it is repeated. The command gets a list of the names."""
+    return click.option(
+        *names,
+        multiple=True,
+        default=[default] if default else [],
+        callback=lambda _context, _option, texts: split_list(",".join(texts)),
+        help=f"{help} May be repeated.",
+        **settings,
+    )
 
 
 def chosen_board(board_name: str, rule_settings: tuple[str, ...]) -> "Board":
