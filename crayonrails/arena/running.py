@@ -1,12 +1,15 @@
 """Spreads fixtures over this machine's cores."""
 
+import math
 import os
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
 from queue import LifoQueue
 
+from crayonrails.arena.cgroups import cpu_quotas
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.arena.playing import GameRecord, play_fixture
 from crayonrails.arena.worker import STALL_SECONDS, Worker
@@ -18,8 +21,10 @@ _POOL_WORTH_SECONDS = 4.0
 """Less work than this is done sooner here than in processes that have yet to start."""
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def core_count(proc: Path = Path("/proc/self")) -> int:
+    """The cores that this process may use, or its container's CPU quota, rounded up, if that is less."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min([cores, *map(math.ceil, cpu_quotas(proc))])
 
 
 class Arena:

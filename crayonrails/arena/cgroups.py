@@ -1,0 +1,43 @@
+"""The limits that Linux's control groups put on a process, as in a container."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+
+def cpu_quotas(proc: Path) -> list[float]:
+    """Each limit on the CPU time of the process with this folder in /proc, in cores."""
+    return [quota for folder in _cgroup_folders(proc) if (quota := _quota(folder))]
+
+
+def _cgroup_folders(proc: Path) -> Iterator[Path]:
+    """The process's control groups for CPU time, with their ancestors, whose limits bind it too."""
+    try:
+        groups, mounts = (os.fsdecode((proc / name).read_bytes()).splitlines() for name in ("cgroup", "mountinfo"))
+    except OSError:  # Only Linux has them.
+        return
+    # A line is `id:controllers:path`. Version 2 lists no controller.
+    paths = {name: path for _, names, path in (line.split(":", 2) for line in groups) for name in names.split(",")}
+    for mount in mounts:
+        place, _, system = mount.partition(" - ")
+        if system.startswith("cgroup2 "):
+            path = paths.get("")
+        elif system.startswith("cgroup ") and "cpu" in system.split()[-1].split(","):
+            path = paths.get("cpu")
+        else:
+            continue
+        # A container's mount often starts at its own group.
+        root, mount_point = place.split()[3:5]
+        group = PurePosixPath(path or root)
+        inside = group.relative_to(root) if group.is_relative_to(root) else PurePosixPath()
+        yield from (Path(mount_point, each) for each in (inside, *inside.parents))
+
+
+def _quota(folder: Path) -> float | None:
+    """In cores. A group with no limit holds `max` in version 2, and -1 in version 1."""
+    for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            quota, period = (int(word) for name in names for word in (folder / name).read_bytes().split())
+            return quota / period if quota > 0 else None
+    return None
