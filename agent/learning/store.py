@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from crayonrails.errors import BadInput
-from crayonrails.system.files import create_file, read_json
+from crayonrails.system.atomic import write_output
+from crayonrails.system.files import read_json
 
 FOLDER_VARIABLE = "CRAYONRAILS_WEIGHTS"
 SHIPPED = Path(__file__).with_name("weights")
@@ -31,8 +32,7 @@ def weights_path(name: str) -> Path:
 
 
 def save_weights(path: Path, weights: object, *, overwrite: bool) -> None:
-    with create_file(path, overwrite=overwrite) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(weights), indent=1).decode() + "\n")
+    write_output(path, msgspec.json.format(msgspec.json.encode(weights), indent=1) + b"\n", overwrite=overwrite)
 
 
 _read: Any = cache(read_json)

@@ -11,9 +11,11 @@ from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
 from crayonrails.errors import BadInput
 from crayonrails.loading.finding import deck_files, load_deck
+from crayonrails.names import numbered
 from crayonrails.referee.deck import random_stream
 from crayonrails.referee.game import cards_in_play, check_table
 from crayonrails.rules import MAX_PLAYERS
+from crayonrails.system.console import printable
 from crayonrails.system.files import located
 
 USUAL_GAMES = 100
@@ -37,7 +39,15 @@ class Fixture(NamedTuple):
 
 
 def load_decks(folder: Path, board: Board) -> Decks:
-    return {path.name: load_deck(path, board) for path in deck_files(folder)}
+    """By the files' names, made plain text."""
+    paths = deck_files(folder)
+    names = numbered(plain_text(path.name) for path in paths)
+    return {name: load_deck(path, board) for name, path in zip(names, paths, strict=True)}
+
+
+def plain_text(name: str) -> str:
+    """With an escape in place of each control character, and of each byte of a file's name that is not UTF-8."""
+    return printable(name.encode(errors="surrogateescape").decode(errors="backslashreplace")).replace("\n", r"\n")
 
 
 def schedule(

@@ -2,7 +2,6 @@
 
 import codecs
 import hashlib
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -12,6 +11,7 @@ from msgspec import Struct
 
 from crayonrails.arena.playing import GameRecord
 from crayonrails.errors import BadInput
+from crayonrails.system.appending import LineFile
 from crayonrails.system.files import located
 
 T = TypeVar("T")
@@ -32,23 +32,28 @@ class Journal:
         self._path = path
         self.records: list[GameRecord] = []
         header = _Header(1, {name: _digest(value) for name, value in settings.items()})
-        with located(path), path.open("a+b") as file:
-            file.seek(0)
-            if not (first := file.readline(_LONGEST_HEADER)):
-                file.write(msgspec.json.encode(header) + b"\n")
-                return
-            _check_header(first.removeprefix(codecs.BOM_UTF8), header)
-            if not first.endswith(b"\n"):
-                file.write(b"\n")
-            for number, line in enumerate(file, 2):
-                if not line.endswith(b"\n"):  # The run ended in mid-line.
-                    file.truncate(file.seek(-len(line), os.SEEK_END))
-                elif line.strip():
-                    self.records.append(_decode(line, GameRecord, f"line {number} is not a game's record"))
+        with located(path):
+            is_new = not path.exists() or (path.is_file() and not path.stat().st_size)
+            if not is_new:
+                self._read(header)
+        if is_new:
+            LineFile.create(path, msgspec.json.encode(header), overwrite=True).close()
 
     def add(self, record: GameRecord) -> None:
-        with located(self._path), self._path.open("ab") as file:
-            file.write(msgspec.json.encode(record) + b"\n")
+        with LineFile(self._path) as file:
+            file.append(msgspec.json.encode(record))
+
+    def _read(self, header: _Header) -> None:
+        with self._path.open("rb") as file:
+            _check_header(file.readline(_LONGEST_HEADER).removeprefix(codecs.BOM_UTF8), header)
+            for number, line in enumerate(file, 2):
+                if line.strip() and not _is_torn(line):
+                    self.records.append(_decode(line, GameRecord, f"line {number} is not a game's record"))
+
+
+def _is_torn(line: bytes) -> bool:
+    """A killed run leaves the start of a line, and a power cut may leave zeros. Such a game is played again."""
+    return not line.endswith(b"\n") or b"\0" in line
 
 
 def _check_header(line: bytes, expected: _Header) -> None:

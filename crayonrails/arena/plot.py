@@ -1,5 +1,6 @@
 """A report as a picture: each bot's rating, and the turns that its wins took."""
 
+import io
 from pathlib import Path
 
 from crayonrails.arena.report import Report
@@ -16,7 +17,12 @@ def check_format(path: Path) -> None:
         raise BadInput(f"{path}: a plot's name ends in .svg, .png or .pdf")
 
 
-def draw(report: Report) -> Figure:
+def as_picture(report: Report, suffix: str) -> bytes:
+    _draw(report).savefig(picture := io.BytesIO(), format=suffix.lower().removeprefix("."))
+    return picture.getvalue()
+
+
+def _draw(report: Report) -> Figure:
     bots = sorted(report.bots, key=lambda bot: bot.rating or 0)
     panels = 2 if len(bots) > 1 else 1
     figure = Figure(figsize=(1 + 4 * panels, 1.5 + 0.5 * len(bots)), layout="constrained")

@@ -1,9 +1,10 @@
 """A report as text for a person, and as CSV."""
 
 import csv
-from typing import TextIO
+import io
 
 from crayonrails.arena.comparing import Comparison
+from crayonrails.arena.fixtures import plain_text
 from crayonrails.arena.report import Report
 from crayonrails.arena.totals import Interval
 from crayonrails.system.console import print_table, say
@@ -31,9 +32,9 @@ def print_report(report: Report) -> None:
         say(_verdict(comparison))
 
 
-def write_csv(report: Report, file: TextIO) -> None:
+def as_csv(report: Report) -> str:
     """One row for each seat of each game."""
-    writer = csv.writer(file)
+    writer = csv.writer(text := io.StringIO())
     writer.writerow(_CSV_HEADINGS.split())
     for game in report.results:
         for seat, player in enumerate(game.players):
@@ -41,10 +42,12 @@ def write_csv(report: Report, file: TextIO) -> None:
             outcome = (int(game.winner == player.name), game.turns, game.ending, player.cash)
             conduct = (player.refused_actions, f"{player.think_seconds:.4f}", int(player.failure is not None))
             writer.writerow(where + outcome + conduct)
+    return text.getvalue()
 
 
 def _as_text(cell: str) -> str:
     """Keeps a spreadsheet from running a name as a formula."""
+    cell = plain_text(cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 

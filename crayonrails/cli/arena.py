@@ -128,7 +128,7 @@ def _venue(workers: int | None, scheduler: str | None, stall_seconds: float | No
 
 
 def _check_outputs(csv_path: Path | None, plot_path: Path | None, journal_path: Path | None, force: bool) -> None:
-    from crayonrails.system.files import check_creatable
+    from crayonrails.system.atomic import check_output
 
     paths = [path.resolve() for path in (csv_path, plot_path, journal_path) if path]
     if len(set(paths)) < len(paths):
@@ -137,23 +137,21 @@ def _check_outputs(csv_path: Path | None, plot_path: Path | None, journal_path: 
         from crayonrails.arena.plot import check_format
 
         check_format(plot_path)
-        check_creatable(plot_path, force)
+        check_output(plot_path, force)
     if csv_path:
-        check_creatable(csv_path, force)
+        check_output(csv_path, force)
 
 
 def _write_outputs(report: "Report", csv_path: Path | None, plot_path: Path | None, force: bool) -> None:
-    from crayonrails.arena.tables import write_csv
-    from crayonrails.system.files import create_file, located
+    from crayonrails.arena.tables import as_csv
+    from crayonrails.system.atomic import write_output
 
     if csv_path:
-        with create_file(csv_path, overwrite=force) as file:
-            write_csv(report, file)
+        write_output(csv_path, as_csv(report), overwrite=force)
     if plot_path:
-        from crayonrails.arena.plot import draw
+        from crayonrails.arena.plot import as_picture
 
-        with located(plot_path):
-            draw(report).savefig(plot_path)
+        write_output(plot_path, as_picture(report, plot_path.suffix), overwrite=force)
 
 
 COMMANDS: list[click.Command] = [arena]

@@ -5,8 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import msgspec
 from click.testing import CliRunner
 
+from crayonrails import load_board
 from crayonrails.cli.arena import arena
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -28,6 +30,14 @@ def report(*arguments):
 
 def run_apart(*arguments, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
+
+
+def write_decks(folder, names):
+    folder.mkdir()
+    cards = load_board(SMALL).file.cards
+    for shift, name in enumerate(names):
+        (folder / name).write_bytes(msgspec.json.encode(cards[shift:] + cards[:shift]))
+    return cards
 
 
 def untimed(value):

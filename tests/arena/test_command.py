@@ -7,8 +7,8 @@ import time
 import msgspec
 import pytest
 
-from crayonrails import BadInput, load_board
-from tests.arena.support import COMMAND, SMALL, bot, report, run_apart, run_here, untimed
+from crayonrails import BadInput
+from tests.arena.support import COMMAND, SMALL, bot, report, run_apart, run_here, untimed, write_decks
 
 DUEL = ("--bots", "swift,greedy", "--games", 5, "--seed", 3)
 
@@ -16,14 +16,6 @@ DUEL = ("--bots", "swift,greedy", "--games", 5, "--seed", 3)
 @pytest.fixture(scope="module")
 def duel():
     return untimed(report(*DUEL, "--workers", 0))
-
-
-def write_decks(folder, names):
-    folder.mkdir()
-    cards = load_board(SMALL).file.cards
-    for shift, name in enumerate(names):
-        (folder / name).write_bytes(msgspec.json.encode(cards[shift:] + cards[:shift]))
-    return cards
 
 
 def test_the_json_document():
