@@ -26,6 +26,7 @@ class Atlas:
             # A discard there does not reshuffle, and may leave the hand short for good. R53 bars one from a low
             # deck, and ends no game while the position's `deck_ran_out` stays false.
             "sudden_death": True,
+            "right_of_access": "section",  # Nothing there keeps a way open for a rival.
             "turn_limit": imported.rules.turn_limit,
         }
         self.board = Board(replace(_with_snowed_in_cities(imported), rules=rules))

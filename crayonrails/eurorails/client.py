@@ -1,12 +1,13 @@
 """Seats a bot in a room and plays to the end, coming back after a drop where the server allows it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from crayonrails.bot import Bot, showing_failure
 from crayonrails.errors import CrayonError
-from crayonrails.eurorails.connection import PATIENCE_SECONDS, Connection, connected
+from crayonrails.eurorails.connection import PATIENCE_SECONDS, Connection, Silence, connected
 from crayonrails.eurorails.invitation import Invitation
-from crayonrails.eurorails.messages import Room, Update, read
+from crayonrails.eurorails.messages import ListedRoom, Room, Update, read
 from crayonrails.eurorails.pilot import Pilot
 from crayonrails.eurorails.room import enter, get_ready
 from crayonrails.eurorails.table import Table
@@ -18,6 +19,7 @@ from crayonrails.system.console import note
 from crayonrails.system.workers import Workers
 
 _PROGRESS_ROUNDS = 10
+_ROOM_CHECK_SECONDS = 30.0
 _STILL_SEATED = "No disconnected player"
 """How the server begins its answer to `rejoinGame` until it has seen the old connection close."""
 
@@ -54,8 +56,8 @@ class RoomClient:
                     async with connected(self._invitation.host_and_port, self._hear) as connection:
                         if pilot is None:
                             table = await self._sit_down(connection)
-                            with showing_failure(f"making {self._bot_name}"):
-                                driver = Driver(self._make_bot(table.seat))
+                            # The loop must stay free to answer the server's pings.
+                            driver = await workers.run(partial(self._make_driver, table.seat))
                             pilot = Pilot(table, driver)
                         else:
                             await self._rejoin(connection, table)
@@ -73,9 +75,15 @@ class RoomClient:
         self._tell(f"{self._player_name} has joined {joined} major cities, of {needed} needed")
         return table.result(self._bot_name, pilot.refused_actions, resigned=not table.ending)
 
+    def _make_driver(self, seat: int) -> Driver:
+        with showing_failure(f"making {self._bot_name}"):
+            return Driver(self._make_bot(seat))
+
     def _hear(self, event: str, payload: object) -> None:
         if event == "roomUpdate":
             self._room = read(payload, Room)
+        elif event == "roomListUpdate":
+            self._check_listed(read(payload, list[ListedRoom]))
         elif event == "gameStart" and self._table is None:
             self._table = Table(self._invitation.board, read(payload, Update).state, self._token)
         elif event == "stateUpdate" and (table := self._table):
@@ -84,6 +92,19 @@ class RoomClient:
             if table.round // _PROGRESS_ROUNDS > earlier // _PROGRESS_ROUNDS:
                 cash = (f"{name} {player.cash}" for name, player in zip(table.names, table.state.players, strict=True))
                 self._tell(f"turn {table.round}, cash: {', '.join(cash)}")
+
+    def _check_listed(self, rooms: list[ListedRoom]) -> None:
+        if self._table and self._table.ending:
+            return
+        if self.room_code and ListedRoom(self.room_code) not in rooms:
+            raise CrayonError(f"the server has closed room {self.room_code}, as it does when a room is idle for long")
+
+    async def _wait_for_people(self, connection: Connection) -> None:
+        """They have no clock. The server deletes an idle room without a word, unless other rooms remain to list."""
+        try:
+            await connection.listen(_ROOM_CHECK_SECONDS)
+        except Silence:
+            self._check_listed(await connection.list_rooms())
 
     async def _sit_down(self, connection: Connection) -> Table:
         invitation = self._invitation
@@ -98,7 +119,7 @@ class RoomClient:
             if room:
                 await get_ready(connection, room, self._token, invitation.players)
             else:
-                await connection.listen(None)
+                await self._wait_for_people(connection)
         self._tell(f"room {self.room_code}: {', '.join(self._table.names)}")
         return self._table
 
@@ -115,7 +136,7 @@ class RoomClient:
         while not table.ending:
             if not table.is_own_turn:
                 is_bot = table.state.players[table.state.current_player_index].difficulty
-                await connection.listen(PATIENCE_SECONDS if is_bot else None)  # People have no clock.
+                await (connection.listen(PATIENCE_SECONDS) if is_bot else self._wait_for_people(connection))
                 continue
             orders = await workers.run(pilot.next_orders)
             if orders is None:
@@ -123,6 +144,7 @@ class RoomClient:
             for order in orders:
                 answer = await connection.ask("action", order)
                 if not answer.success:
+                    self._check_listed(await connection.list_rooms())  # A room that is gone refuses everything.
                     self._tell(f"the server refused {order['type']}: {answer.error}")
                     pilot.hear_refusal(answer.error)
                     break

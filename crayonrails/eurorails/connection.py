@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from crayonrails.eurorails.messages import Answer, read
+from crayonrails.eurorails.messages import Answer, ListedRoom, read
 from crayonrails.online.connection import SILENT, Unreachable
 from crayonrails.system.extras import needs_extra
 
@@ -16,6 +16,10 @@ PATIENCE_SECONDS = 120
 """The server's bots think on its only thread, and every room waits for them."""
 
 _ADMITTED, _ANSWER, _CLOSED = object(), object(), object()
+
+
+class Silence(Unreachable):
+    """Nothing came in time, though the connection is open."""
 
 
 class _Socket(socketio.AsyncClient):  # type: ignore[misc]
@@ -56,23 +60,32 @@ class Connection:
 
     async def ask(self, event: str, payload: object) -> Answer:
         """The events that come before the answer are heard first."""
-        await self.send(event, payload, lambda *answer: self._arrive(_ANSWER, *answer))
-        while (answer := await self.listen(PATIENCE_SECONDS)) is None:
-            pass
-        return answer
+        return read(await self._request(event, payload), Answer)
 
-    async def listen(self, seconds: float | None) -> Answer | None:
-        """Waits for one event, which is heard, or for one answer, which is returned."""
+    async def list_rooms(self) -> list[ListedRoom]:
+        return read(await self._request("listRooms", None), list[ListedRoom])
+
+    async def listen(self, seconds: float | None) -> None:
+        """Waits for one event, and has it heard."""
+        await self._receive(seconds)
+
+    async def _request(self, event: str, payload: object) -> object:
+        await self.send(event, payload, lambda *answer: self._arrive(_ANSWER, *answer))
+        while True:
+            kind, content = await self._receive(PATIENCE_SECONDS)
+            if kind is _ANSWER:
+                return content
+
+    async def _receive(self, seconds: float | None) -> tuple[object, object]:
         try:
             event, payload = await asyncio.wait_for(self._arrivals.get(), seconds)
         except TimeoutError:
-            raise Unreachable(f"the server has sent nothing for {seconds:g} s") from None
+            raise Silence(f"the server has sent nothing for {seconds:g} s") from None
         if event is _CLOSED:
             raise Unreachable("the connection to the server dropped")
-        if event is _ANSWER:
-            return read(payload, Answer)
-        self._hear(str(event), payload)
-        return None
+        if event is not _ANSWER:
+            self._hear(str(event), payload)
+        return event, payload
 
     def _arrive(self, event: object, payload: object = None, *_: object) -> None:
         self._arrivals.put_nowait((event, payload))

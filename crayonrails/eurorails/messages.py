@@ -52,6 +52,10 @@ class Room(_Part, frozen=True):
     players: list[Member]
 
 
+class ListedRoom(_Part, frozen=True):
+    room_code: str
+
+
 class Player(_Part, frozen=True):
     id: str
     name: str
@@ -98,6 +102,8 @@ class State(_Part, frozen=True):
     active_events: list[ActiveEvent]
     derailed_players: dict[str, Count]
     game_settings: Settings
+    game_log: tuple[str, ...] = ()
+    """Read only for the line that names the winner."""
 
 
 class Drawer(_Part, frozen=True):

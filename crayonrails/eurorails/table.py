@@ -1,5 +1,7 @@
 """Follows a game from the server's states, for one seat."""
 
+import re
+
 from crayonrails.board import Board
 from crayonrails.errors import BadInput, CrayonError
 from crayonrails.eurorails.atlas import Atlas
@@ -10,6 +12,8 @@ from crayonrails.events import Drew, Ending, Event, TurnBegan
 from crayonrails.match import Result, Standing
 from crayonrails.names import numbered
 from crayonrails.view import View
+
+_WIN = re.compile(r"(.*) wins the game!|Multiple players met victory conditions\. (.*) wins with ECU \d+M!", re.DOTALL)
 
 
 class Table:
@@ -69,10 +73,12 @@ class Table:
 
     def _follow(self, update: Update) -> None:
         state, happening, before = update.state, update.ui_event, self._view
-        passed = max(state.turn - self.state.turn, happening.type == "turnChanged")
+        winner = _winner_of(update)
+        passed = max(state.turn - self.state.turn, happening.type == "turnChanged" and winner is None)
         if passed:
-            # The server's count leaves out the turns that it skips.
-            passed += (state.current_player_index - self.state.current_player_index - passed) % len(self.names)
+            # The server's count leaves out the turns that it skips. A game ends in the last seat's turn.
+            on_turn = state.current_player_index if winner is None else len(self.names) - 1
+            passed += (on_turn - self.state.current_player_index - passed) % len(self.names)
         self._turns_passed += passed
         acted = not passed and before is not None and (before.position.turn.acted or bool(happening.type))
         self.state, self._view = state, view_of(self.atlas, state, self.seat, self.round, acted)
@@ -84,9 +90,21 @@ class Table:
         if passed or before is None:
             self._news.append(TurnBegan(state.current_player_index, self.round))
 
-        if happening.type == "gameOver":
+        if winner is not None:
             # Two players may bear the winner's name.
-            named = [seat for seat, player in enumerate(state.players) if player.name == happening.winner]
+            named = [seat for seat, player in enumerate(state.players) if player.name == winner]
             self.ending, self._winner = "goal", max(named, key=lambda seat: state.players[seat].cash)
         elif self.round > self.atlas.board.rules.turn_limit:
             self.ending = "turn_limit"
+
+
+def _winner_of(update: Update) -> str | None:
+    """The winner's name, if the game is over.
+
+    There is no `gameOver` if the server's timer ended the last turn, or for a client that was away. The log tells.
+    """
+    if update.ui_event.type not in ("turnChanged", ""):
+        return update.ui_event.winner
+    names = {player.name for player in update.state.players}
+    wins = (found[1] or found[2] for found in map(_WIN.fullmatch, update.state.game_log) if found)
+    return next((name for name in wins if name in names), None)

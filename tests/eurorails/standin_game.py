@@ -78,6 +78,7 @@ class StandInGame:
         self.tracks, self.ferry_owners, self.active, self.paid, self.derailed = [], [], [], {}, {}
         self.qualified = []
         self.accepted = []
+        self.log = []
 
     @property
     def player(self):
@@ -99,6 +100,7 @@ class StandInGame:
             "activeEvents": self.active,
             "derailedPlayers": self.derailed,
             "gameSettings": self.settings,
+            "gameLog": self.log,
         }
         return json.loads(json.dumps(state))
 
@@ -204,7 +206,10 @@ class StandInGame:
             event["drawingPlayerTurnEnded"] = True
         self.seat, self.spent, self.paid = (self.seat + 1) % len(self.players), 0, {}
         if self.qualified and self.seat == 0:
-            return {"type": "gameOver", "winner": max(self.qualified, key=lambda player: player["cash"])["name"]}
+            winner = max(self.qualified, key=lambda player: player["cash"])
+            richest = f"Multiple players met victory conditions. {winner['name']} wins with ECU {winner['cash']}M!"
+            self.log.append(richest if len(self.qualified) > 1 else f"{winner['name']} wins the game!")
+            return {"type": "gameOver", "winner": winner["name"]}
         if self.derailed.pop(self.seat, 0):
             return self.endTurn()
         self.turn += 1

@@ -23,6 +23,7 @@ class StandInServer(socketio.AsyncNamespace):
         self.password = self.game = self.url = None
         self.deals = self.rejoins = 0
         self.refusals = []
+        self.rooms = [{"roomCode": CODE}]
         self.drop_after = ()
         """The counts of accepted actions at which the sender is cut off, without an answer."""
 
@@ -34,12 +35,20 @@ class StandInServer(socketio.AsyncNamespace):
         if (request["roomCode"].upper(), request["password"]) != (CODE, self.password):
             return no("No such \x1b[31mroom\nhere")
         token = self.tokens[sid] = f"token-{len(self.members)}"
-        await self._seat({"id": token, "name": request["playerName"], "color": None, "isHost": not self.members})
+        await self.seat({"id": token, "name": request["playerName"], "color": None, "isHost": not self.members})
         return YES | {"roomCode": CODE, "sessionToken": token}
+
+    async def on_listRooms(self, sid):
+        return self.rooms
+
+    async def skip_turn(self):
+        """As when an absent player's time runs out: even a win is told as a change of turn."""
+        self.game.endTurn()
+        await self._tell("stateUpdate", uiEvent={"type": "turnChanged"})
 
     async def on_addAIPlayer(self, sid, request):
         color = next(color for color in COLORS if color not in self._colors())
-        await self._seat({"id": f"bot-{color}", "name": "AI", "color": color} | request)
+        await self.seat({"id": f"bot-{color}", "name": "AI", "color": color} | request)
         return YES
 
     async def on_selectColor(self, sid, request):
@@ -62,6 +71,8 @@ class StandInServer(socketio.AsyncNamespace):
     async def on_action(self, sid, order):
         game = self.game
         try:
+            if not self.rooms:
+                raise Refused("no game")
             if game.player["id"] != self.tokens[sid]:
                 raise Refused("not your turn")
             happening = game.act(order)
@@ -90,7 +101,7 @@ class StandInServer(socketio.AsyncNamespace):
     def _colors(self):
         return [member["color"] for member in self.members]
 
-    async def _seat(self, member):
+    async def seat(self, member):
         self.members.append(member)
         await self.emit("roomUpdate", {"players": self.members})
 

@@ -12,29 +12,16 @@ from crayonrails.errors import CrayonError
 from crayonrails.eurorails.client import RoomClient
 from crayonrails.eurorails.invitation import Invitation
 from crayonrails.online.games import bot_maker
-from maps.writing import board_text
-from tests.eurorails.standin_game import BOARD_FILE, EAST_PORT, ID, WEST_PORT
-from tests.eurorails.standin_server import CODE, StandInServer, running
+from tests.eurorails.standin_game import EAST_PORT, ID, WEST_PORT
+from tests.eurorails.standin_server import CODE
 from tests.staging import run_command
-
-
-@pytest.fixture
-def board(tmp_path):
-    path = tmp_path / "board.json"
-    path.write_text(board_text(BOARD_FILE), encoding="utf-8")
-    return str(path)
-
-
-@pytest.fixture
-async def server():
-    async with running(StandInServer()) as server:
-        yield server
 
 
 @pytest.fixture
 def connect(capsys, board):
     async def connect(url, *options):
-        return await asyncio.to_thread(run_command, capsys, "connect", url, "--map", board, *options)
+        on_board = () if "--map" in options else ("--map", board)
+        return await asyncio.to_thread(run_command, capsys, "connect", url, *on_board, *options)
 
     return connect
 

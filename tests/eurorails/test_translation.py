@@ -72,6 +72,10 @@ def test_track_is_paid_for_at_its_true_price_after_operating():
     assert stage.me["cash"] == 50 - (4 + 2 + 3)
 
 
+def test_the_server_keeps_no_way_open_for_a_rival_whatever_the_imported_board_says():
+    assert (BOARD.rules.right_of_access, Stage().view().board.rules.right_of_access) == ("path", "section")
+
+
 def test_an_illegal_action_is_counted_and_never_sent():
     stage = Stage()
     assert stage.play(Build(line(MIDWAY, HAMLET)), EndTurn()) == ["endOperatePhase", "endTurn"]
