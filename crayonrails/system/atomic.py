@@ -9,15 +9,14 @@ import re
 import secrets
 import stat
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from crayonrails.errors import BadInput
+from crayonrails.system.sharing import when_free
 
 _DESCRIPTOR_FOLDERS = re.compile(r"/dev|/dev/fd|/proc/\d+/fd")
-_WINDOWS = sys.platform == "win32"
 _WAIT_FOR_READERS_SECONDS = 10.0
 
 
@@ -150,16 +149,7 @@ class _Draft:
             os.fsync(file.fileno())
 
     def replace(self) -> None:
-        deadline = time.monotonic() + _WAIT_FOR_READERS_SECONDS
-        while True:
-            try:
-                self._draft.replace(self.target)
-                return
-            except PermissionError:
-                # Windows replaces no file that somebody has open.
-                if not _WINDOWS or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.02)
+        when_free(lambda: self._draft.replace(self.target), _WAIT_FOR_READERS_SECONDS)
 
     def create(self) -> bool:
         """False if the file exists."""

@@ -10,10 +10,12 @@ from typing import TextIO, TypeVar
 import msgspec
 
 from crayonrails.errors import BadInput
+from crayonrails.system.sharing import when_free
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_JSON_VALUES = 10_000_000
 """A board with every count at its limit, and a crossing on every edge, has under nine million."""
+_WAIT_FOR_WRITER_SECONDS = 1.0
 
 T = TypeVar("T")
 
@@ -35,7 +37,7 @@ def typed_path(text: str | Path) -> Path:
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    with located(path), path.open("rb") as file:
+    with located(path), when_free(lambda: path.open("rb"), _WAIT_FOR_WRITER_SECONDS) as file:
         data = file.read(limit + 1)
         if len(data) > limit:
             size = f"{limit // 2**20} MiB" if limit >= 2**20 else f"{limit // 2**10} KiB"

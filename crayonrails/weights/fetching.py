@@ -46,7 +46,10 @@ def fetch_weights(account: Account, path: Path, version: int | None = None, forc
         if isinstance(error, Rejected) and error.code in _OWN_MISTAKES:
             raise
         return Fetched(None, f"{error!s:.600}")
-    write_atomically(path, weights.text.encode())
+    data = weights.text.encode()
+    # Every worker of an arena fetches the same weights, while the others read the file.
+    if not (path.is_file() and path.stat().st_size == len(data) and read_bytes(path) == data):
+        write_atomically(path, data)
     return Fetched(weights.version.number)
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from crayonrails.system import atomic
+from crayonrails.system import atomic, sharing
 from crayonrails.system.atomic import WriteError, check_output, write_atomically, write_output, write_outputs
+from crayonrails.system.files import read_bytes
 
 
 def contents(folder):
@@ -99,13 +100,21 @@ def test_one_of_many_writers_makes_a_new_file(tmp_path, monkeypatch, hard_links)
 
 def test_on_windows_a_replacement_waits_for_readers_but_not_for_ever(tmp_path, monkeypatch):
     attempts = iter([refuse, refuse, os.replace])
-    monkeypatch.setattr(atomic, "_WINDOWS", True)
+    monkeypatch.setattr(sharing, "_WINDOWS", True)
     monkeypatch.setattr(os, "replace", lambda *paths: next(attempts, refuse)(*paths))
     write_atomically(tmp_path / "file", b"first")
     monkeypatch.setattr(atomic, "_WAIT_FOR_READERS_SECONDS", 0.05)
     with pytest.raises(WriteError):
         write_atomically(tmp_path / "file", b"second")
     assert contents(tmp_path) == {"file": b"first"}
+
+
+def test_on_windows_a_reader_waits_while_the_file_is_replaced(tmp_path, monkeypatch):
+    (tmp_path / "file").write_bytes(b"data")
+    attempts = iter([refuse, Path.open])
+    monkeypatch.setattr(sharing, "_WINDOWS", True)
+    monkeypatch.setattr(Path, "open", lambda *arguments: next(attempts)(*arguments))
+    assert read_bytes(tmp_path / "file") == b"data"
 
 
 def test_a_pipe_is_written_and_not_replaced(tmp_path):

@@ -48,6 +48,15 @@ async def test_the_weights_are_downloaded_and_stay_when_the_service_is_away(tmp_
     assert "no server answers" in problem
 
 
+async def test_the_same_weights_again_leave_the_file_to_its_readers(tmp_path):
+    path = tmp_path / "neural.json"
+    async with service_that_sends(weights_message(GOOD, digest(GOOD))) as account:
+        await fetched(account, path)
+        first = path.stat()
+        assert await fetched(account, path) == (2, None)
+    assert (path.stat().st_ino, path.stat().st_mtime_ns) == (first.st_ino, first.st_mtime_ns)
+
+
 @pytest.mark.parametrize(
     ("reply", "problem"),
     [
