@@ -9,11 +9,23 @@ from typing import Any
 
 import click
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)
+    """With an escape for each control character but the line break, and each byte of a name that is not UTF-8."""
+    return _UNPRINTABLE.sub(_escape, text)
+
+
+def plain_text(name: str) -> str:
+    """`printable` for a name, which must stay on one line."""
+    return printable(name).replace("\n", r"\n")
+
+
+def _escape(found: re.Match[str]) -> str:
+    # Python reads the stray byte 0xE9 of a file's name as U+DCE9.
+    code = ord(found[0])
+    return rf"\x{code - 0xDC00:x}" if 0xDC80 <= code <= 0xDCFF else repr(found[0])[1:-1]
 
 
 def say(text: str) -> None:
@@ -30,7 +42,29 @@ def print_json(document: Any) -> None:
     import msgspec
 
     # ASCII escapes survive any console encoding.
-    click.echo(json.dumps(msgspec.to_builtins(document)))
+    click.echo(json.dumps(_printable_values(msgspec.to_builtins(document))))
+
+
+def _printable_values(value: Any) -> Any:
+    """Strict parsers refuse half a surrogate pair, and programs show what they read."""
+    if isinstance(value, dict):
+        return {_printable_values(key): _printable_values(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_printable_values(part) for part in value]
+    return printable(value) if isinstance(value, str) else value
+
+
+def start_logging(*, timestamps: bool = False) -> None:
+    """Sends the `logging` module's records to standard error, as printable text."""
+    import logging
+
+    class Formatter(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return printable(super().format(record))
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(Formatter("%(asctime)s %(message)s" if timestamps else "%(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.basicConfig(handlers=[handler])
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from crayonrails.cli.options import PATH, force_option, json_option
-from crayonrails.system.console import note, print_json, print_table, say
+from crayonrails.system.console import note, print_json, print_table, say, start_logging
 from server_stub.net.options import certificate_option, port_option, private_key_option, tls_context
 
 if TYPE_CHECKING:
@@ -99,6 +99,7 @@ def retrain(folder: Path, deals: int, as_json: bool) -> None:
     from server_stub.weights.school import School
     from server_stub.weights.store import Store
 
+    start_logging()
     outcome = School(Store(folder), installed_learner(), deals).retrain()
     if as_json:
         print_json(outcome)
