@@ -1,5 +1,6 @@
 """Writes a board's picture, its file and new decks for it."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -63,7 +64,7 @@ def _check_free(paths: Sequence[Path], overwrite: bool) -> None:
     seen = set()
     for path in paths:
         with located(path):
-            if (place := path.resolve()) in seen:
+            if (place := os.path.realpath(path)) in seen:  # `Path.resolve` raises for a loop of links.
                 raise BadInput("the file is named for two outputs")
             seen.add(place)
         if path.exists():

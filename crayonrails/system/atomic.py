@@ -187,6 +187,8 @@ def _replaceable(target: Path) -> os.stat_result | None:
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
     if not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    if not os.access(target.parent, os.W_OK):
+        raise OSError(errno.EACCES, "the file cannot be replaced safely, since its folder cannot be written")
     return status
 
 

@@ -78,12 +78,13 @@ def test_a_file_that_root_replaces_keeps_its_owner(tmp_path):
     assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
 
 
-def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("locked", "problem"), [("file", "Permission denied"), ("", "its folder cannot be written")])
+def test_what_is_read_only_is_not_changed(tmp_path, monkeypatch, locked, problem):
     (path := tmp_path / "file").write_text("before")
-    path.chmod(0o444)
-    if os.access(path, os.W_OK):  # Root may write anything.
-        monkeypatch.setattr(os, "access", lambda *_: False)
-    with pytest.raises(WriteError, match="Permission denied"):
+    (tmp_path / locked).chmod(0o555)
+    if os.access(tmp_path / locked, os.W_OK):  # Root may write anything.
+        monkeypatch.setattr(os, "access", lambda name, _: name != tmp_path / locked)
+    with pytest.raises(WriteError, match=problem):
         write_output(path, "after", overwrite=True)
     assert contents(tmp_path) == {"file": b"before"}
 

@@ -49,3 +49,9 @@ def test_no_deck_is_written_if_a_later_output_cannot_be(capsys, tmp_path):
     )
     assert (status, err) == (1, f"error: {tmp_path / 'file'}: Not a directory\n")
     assert list(contents(tmp_path)) == [tmp_path / "file"]
+
+
+def test_an_output_that_is_a_loop_of_links_is_one_line(capsys, tmp_path):
+    (loop := tmp_path / "loop").symlink_to("loop")
+    status, _, err = run_command(capsys, "map", "simple", "--out", loop, "--force")
+    assert (status, err) == (1, f"error: {loop}: Too many levels of symbolic links\n")
