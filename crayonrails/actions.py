@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -15,6 +15,9 @@ _Milepost = tuple[Coordinate, Coordinate]
 _Path = Annotated[tuple[_Milepost, ...], Meta(min_length=2, max_length=200)]
 _Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 _Index = Annotated[int, Meta(ge=0, le=2)]
+
+Cause = Literal["resignation", "clock", "error", "limit"]
+"""Why a player left a game: by choice, out of time, after a bot's error, or at a limit on actions or on the log."""
 
 
 def snake_case(class_name: str) -> str:
@@ -106,7 +109,9 @@ class EndTurn(_Action, frozen=True):
 
 
 class Resign(_Action, frozen=True):
-    """Leaves the game for good (R55)."""
+    """Leaves the game for good (R55). With any other `cause` than a resignation, the player forfeits."""
+
+    cause: Cause = "resignation"
 
 
 Action = (

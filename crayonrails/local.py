@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from crayonrails.actions import Action, Resign, well_formed
 from crayonrails.bot import Bot, own_traceback
 from crayonrails.errors import MalformedAction, Refusal
+from crayonrails.log import MAX_BYTES_A_SEAT
 from crayonrails.match import Match
 from crayonrails.showing.notebook import Notebook
 from crayonrails.view import Observer, View
@@ -17,7 +18,7 @@ MAX_ACTIONS_A_TURN = 200
 
 @dataclass
 class Driver:
-    """Asks one bot for its actions. A bot that fails resigns, and `failure` tells why."""
+    """Asks one bot for its actions. A bot that fails forfeits, and `failure` tells why."""
 
     bot: Bot
     think_seconds: float = 0.0
@@ -34,7 +35,7 @@ class Driver:
         if self._actions_this_turn >= MAX_ACTIONS_A_TURN:
             last = f"; the last was refused ({view.refusal})" if view.refusal else ""
             self.failure = f"it did not end its turn in {MAX_ACTIONS_A_TURN} actions{last}"
-            return Resign()
+            return Resign("limit")
         started = time.thread_time()
         try:
             if not self._prepared:
@@ -47,7 +48,7 @@ class Driver:
             self.failure = own_traceback(error)
         finally:
             self.think_seconds += time.thread_time() - started
-        return Resign()
+        return Resign("error")
 
 
 def play_out(match: Match, bots: Sequence[Bot]) -> list[Driver]:
@@ -66,7 +67,10 @@ def drive(match: Match, deciders: Sequence[Callable[[View], Action]], notebook: 
         for seat, observer in enumerate(observers):
             observer.hear(game.events_for(seat, events))
         seat = game.position.turn.seat
-        action = deciders[seat](observers[seat].view(game.position_for(seat), refusal))
+        if match.logged_bytes[seat] >= MAX_BYTES_A_SEAT:
+            action: Action = Resign("limit")
+        else:
+            action = deciders[seat](observers[seat].view(game.position_for(seat), refusal))
         try:
             events, refusal = match.submit(seat, action, notebook.take() if notebook else None), None
         except Refusal as error:

@@ -3,10 +3,12 @@
 import codecs
 import hashlib
 import io
+import operator
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TextIO
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, overload
 
 import msgspec
 from msgspec import Meta, Struct
@@ -20,7 +22,13 @@ from crayonrails.names import composed
 from crayonrails.showing.reasons import Reasons
 from crayonrails.system.files import check_json_size, located, read_bytes
 
-MAX_LINES = 500_000
+MAX_LOG_BYTES = 512 * 2**20
+"""It holds a header and six seats' actions and reasons, each at its limit, so every log that is written can be read."""
+MAX_LINES = 5_000_000
+"""No action's line is shorter than 90 bytes, so six seats cannot write this many."""
+MAX_LINE_BYTES = 80 * 2**20
+MAX_BYTES_A_SEAT = 64 * 2**20
+"""Without reasons. A player whose actions fill this much forfeits."""
 MAX_REASONS_BYTES = 8192
 """For one action, as compact JSON."""
 MAX_REASONS_BYTES_A_SEAT = 4 * 2**20
@@ -56,11 +64,21 @@ class Refused(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """`hints` are those that the seat had from the server since its last action."""
+
     seat: int
     action: Action
     events: list[Event]
     refused: Refused | None = None
     reasons: Reasons | None = None
+    hints: Annotated[int, Meta(ge=0)] = 0
+
+
+class LogSink(Protocol):
+    """Where a log is written, such as a text file. Each `write` is one whole line."""
+
+    def write(self, line: str, /) -> object: ...
+    def flush(self) -> object: ...
 
 
 class Log(NamedTuple):
@@ -69,9 +87,44 @@ class Log(NamedTuple):
     header: Header
     header_line: int
     intact: bool
-    entries: list[tuple[int, Entry]]
+    entries: Sequence[tuple[int, Entry]]
     torn_line: int | None = None
     """The number of a last line that was cut short."""
+
+
+class _Entries(Sequence[tuple[int, Entry]]):
+    """Keeps a log's text and decodes a line when it is asked for, since decoded lines take six times the memory."""
+
+    def __init__(self, data: bytes, decomposed: bool) -> None:
+        self._data, self._decomposed = data, decomposed
+        self._numbers, self._starts = array("I"), array("I")
+
+    def add(self, number: int, start: int) -> None:
+        """Raises `BadInput` unless the line that begins at `start` is an action."""
+        with _reading(number, "an action"):
+            self._entry_at(start)
+        self._numbers.append(number)
+        self._starts.append(start)
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[int, Entry]: ...
+    @overload
+    def __getitem__(self, index: slice) -> "_Entries": ...
+    def __getitem__(self, index: int | slice) -> "tuple[int, Entry] | _Entries":
+        if isinstance(index, slice):
+            part = _Entries(self._data, self._decomposed)
+            part._numbers, part._starts = self._numbers[index], self._starts[index]
+            return part
+        return self._numbers[index], self._entry_at(self._starts[index])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and len(self) == len(other) and all(map(operator.eq, self, other))
+
+    def _entry_at(self, start: int) -> Entry:
+        return _read_entry(_line_at(self._data, start), self._decomposed)
 
 
 def make_header(board: Board, seats: Sequence[Seat], stacked: Sequence[DeckCard] | None, deal: list[Event]) -> Header:
@@ -80,15 +133,19 @@ def make_header(board: Board, seats: Sequence[Seat], stacked: Sequence[DeckCard]
     return msgspec.structs.replace(header, digest=_digest(msgspec.to_builtins(header)))
 
 
-def write_line(file: TextIO, line: Header | Entry) -> None:
-    """The line has reached the operating system when this returns, so it outlives the process."""
-    file.write(msgspec.json.encode(line).decode() + "\n")
+def write_line(file: LogSink, line: Header | Entry) -> None:
+    """Raises `BadInput` for a header that could not be read back."""
+    data = msgspec.json.encode(line) + b"\n"
+    if isinstance(line, Header):
+        with located("the board and the deck do not fit in a log"):
+            check_json_size(_line_at(data, 0))
+    file.write(data.decode())
     file.flush()
 
 
 def read_log(path: Path) -> Log:
     """A last line that was cut short is left out, so the log reads as an unfinished game."""
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_LOG_BYTES)
     with located(path):
         return parse_log(data)
 
@@ -96,19 +153,38 @@ def read_log(path: Path) -> Log:
 def parse_log(data: bytes) -> Log:
     if data.count(b"\n", 0, -1) >= MAX_LINES:
         raise BadInput(f"the log has more than the limit of {MAX_LINES:,} lines")
-    numbered = enumerate(io.BytesIO(data.removeprefix(codecs.BOM_UTF8)), 1)
-    lines = [(number, line) for number, line in numbered if line.strip()]
-    if not lines:
+    lines = _line_starts(data)
+    if (first := next(lines, None)) is None:
         raise BadInput("the file is empty")
-    torn_line = lines.pop()[0] if len(lines) > 1 and _is_torn(lines[-1][1]) else None
-    header_line, first = lines[0]
+    header_line, start = first
     with _reading(header_line, "the header"):
-        header, intact, decomposed = _read_header(first.decode())
-    entries = []
-    for number, line in lines[1:]:
-        with _reading(number, "an action"):
-            entries.append((number, _read_entry(line.decode(), decomposed)))
+        header, intact, decomposed = _read_header(_line_at(data, start))
+    entries, torn_line = _Entries(data, decomposed), None
+    for number, start in lines:
+        try:
+            entries.add(number, start)
+        except BadInput:
+            if next(lines, None) or not _is_torn(data[start:]):
+                raise
+            torn_line = number
     return Log(header, header_line, intact, entries, torn_line)
+
+
+def _line_starts(data: bytes) -> Iterator[tuple[int, int]]:
+    """The number and the offset of each line that is not blank."""
+    file = io.BytesIO(data)
+    start = file.seek(len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0)
+    for number, line in enumerate(file, 1):
+        if not line.isspace():
+            yield number, start
+        start += len(line)
+
+
+def _line_at(data: bytes, start: int) -> str:
+    end = data.find(b"\n", start) + 1 or len(data)
+    if end - start > MAX_LINE_BYTES:
+        raise BadInput(f"the line is longer than the limit of {MAX_LINE_BYTES // 2**20} MiB")
+    return data[start:end].decode()
 
 
 def _is_torn(line: bytes) -> bool:
@@ -116,7 +192,7 @@ def _is_torn(line: bytes) -> bool:
     try:
         msgspec.json.decode(line.rstrip(), type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError) as error:
-        return not line.endswith(b"\n") or "truncated" in str(error)
+        return b"\n" not in line or "truncated" in str(error)
     return False
 
 

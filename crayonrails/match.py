@@ -1,27 +1,31 @@
 """A game with its seats, its count of refusals and its log. The server, the arena and replay each run one."""
 
 from collections.abc import Sequence
-from typing import TextIO
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from crayonrails.actions import Action, well_formed
+from crayonrails.actions import Action, Cause, Resign, well_formed
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Ending, Event
-from crayonrails.log import MAX_REASONS_BYTES_A_SEAT, Entry, Header, Refused, Seat, make_header, write_line
+from crayonrails.log import MAX_REASONS_BYTES_A_SEAT, Entry, Header, LogSink, Refused, Seat, make_header, write_line
 from crayonrails.referee.game import Game, new_deck
 from crayonrails.showing.reasons import Reasons
 
 
 class Standing(Struct, frozen=True):
+    """`resigned` is true of any player who has left the game, and `cause` says why. `hints` were asked of a server."""
+
     name: str
     bot: str
     cash: int
     refused_actions: int
     resigned: bool
+    cause: Cause | None = None
+    hints: int = 0
 
 
 class Result(Struct, frozen=True):
@@ -34,14 +38,18 @@ class Result(Struct, frozen=True):
 
 
 class Match:
-    def __init__(self, game: Game, seats: Sequence[Seat], log: TextIO | None = None) -> None:
+    def __init__(self, game: Game, seats: Sequence[Seat], log: LogSink | None = None) -> None:
         """Goes on with `game`. `log`, if given, already holds what came before."""
         self.game = game
         self.seats = tuple(seats)
         self.log = log
-        self.second_log: TextIO | None = None
+        self.second_log: LogSink | None = None
         """It gets the same lines as `log`."""
         self.refused_actions = [0] * len(seats)
+        self.causes: list[Cause | None] = [None] * len(seats)
+        self.hints = [0] * len(seats)
+        self.logged_bytes = [0] * len(seats)
+        """What each seat's lines take without their reasons. Counted with no log too, so that play is the same."""
         self._stacked: Sequence[DeckCard] | None = None
         self._bytes_of_reasons = [0] * len(seats)
 
@@ -52,7 +60,7 @@ class Match:
         seats: Sequence[Seat],
         seed: int,
         stacked: Sequence[DeckCard] | None = None,
-        log: TextIO | None = None,
+        log: LogSink | None = None,
     ) -> "Match":
         """Deals a new game and writes the log's header."""
         match = cls(Game(board, len(seats), new_deck(board, seed, stacked)), seats, log)
@@ -64,10 +72,14 @@ class Match:
     def header(self) -> Header:
         return make_header(self.game.board, self.seats, self._stacked, self.game.deal)
 
-    def submit(self, seat: int, action: Action, reasons: Reasons | None = None) -> list[Event]:
-        """As `Game.apply`. The action, even a refused one, is in the log before this returns or raises."""
+    def submit(self, seat: int, action: Action, reasons: Reasons | None = None, hints: int = 0) -> list[Event]:
+        """As `Game.apply`. The action, even a refused one, is in the log before this returns or raises.
+
+        `hints` are those that the seat has had since its last action.
+        """
         if not 0 <= seat < len(self.seats):
             raise BadInput(f"the game has no seat {seat}")
+        action = well_formed(action)
         if reasons:
             # A bot that says too much loses its say, so that the log stays within the size that can be read.
             self._bytes_of_reasons[seat] += len(msgspec.json.encode(reasons))
@@ -76,23 +88,27 @@ class Match:
             events = self.game.apply(seat, action)
         except Refusal as refusal:
             self.refused_actions[seat] += 1
-            self._write(seat, action, [], Refused.of(refusal), reasons)
+            self._record(Entry(seat, action, [], Refused.of(refusal), reasons, hints))
             raise
-        self._write(seat, action, events, None, reasons)
+        if isinstance(action, Resign):
+            self.causes[seat] = action.cause
+        self._record(Entry(seat, action, events, None, reasons, hints))
         return events
 
     def result(self) -> Result:
         position = self.game.position
         players = [
-            Standing(seat.name, seat.bot, player.cash, refused, player.resigned)
-            for seat, player, refused in zip(self.seats, position.players, self.refused_actions, strict=True)
+            Standing(seat.name, seat.bot, player.cash, refused, player.resigned, cause, hints)
+            for seat, player, refused, cause, hints in zip(
+                self.seats, position.players, self.refused_actions, self.causes, self.hints, strict=True
+            )
         ]
         winner = None if position.winner is None else self.seats[position.winner].name
         return Result(winner, position.round, position.ending, players)
 
-    def _write(
-        self, seat: int, action: Action, events: list[Event], refused: Refused | None, reasons: Reasons | None
-    ) -> None:
+    def _record(self, entry: Entry) -> None:
+        self.hints[entry.seat] += entry.hints
+        self.logged_bytes[entry.seat] += len(msgspec.json.encode(replace(entry, reasons=None))) + 1
         for log in (self.log, self.second_log):
             if log:
-                write_line(log, Entry(seat, well_formed(action), events, refused, reasons))
+                write_line(log, entry)

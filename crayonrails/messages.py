@@ -22,6 +22,10 @@ from crayonrails.showing.recording import Frame, Setting
 PROTOCOL = 1
 MIN_TOKEN_LENGTH = 16
 MAX_TOKEN_LENGTH = 200
+HUMAN = "human"
+"""The `bot` of a seat that a person plays."""
+MORE_RULES = ("right_of_access",)
+"""The rules that were added within this version. They travel apart, since some clients refuse an unknown rule."""
 
 _Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 _Token = Annotated[str, Meta(min_length=MIN_TOKEN_LENGTH, max_length=MAX_TOKEN_LENGTH)]
@@ -55,12 +59,16 @@ class Limits(Struct, frozen=True):
     review_seconds: float = 60
     log_bytes_a_player: int = 4 * 2**20
     mileposts_for_bots: int = 1_200_000
+    games_a_client: int = 32
+    log_bytes_a_client: int = 10**9
+    log_bytes_in_all: int | None = 10 * 10**9
 
 
 class Setup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A new game. `board` is a name or a whole board, and `players` counts the server's `bots` too.
 
-    A `casual` game is for people: it holds their seats while they are away, and is joined only by its name.
+    A `casual` game is for people: it holds their seats while they are away, and is joined only by its name. It allows
+    `hints` unless they are turned off, and no other game does unless they are turned on.
     """
 
     board: _Name | BoardFile | None = None
@@ -70,6 +78,7 @@ class Setup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     seed: int | None = None
     casual: bool = False
     pause_seconds: Annotated[float, Meta(ge=0, le=5)] = 0
+    hints: bool | None = None
 
 
 class _Request(Struct, frozen=True, tag=snake_case, forbid_unknown_fields=True, omit_defaults=True):
@@ -103,7 +112,7 @@ class Join(_Request, frozen=True):
     """Takes a seat: the one that `token` holds, else one in `game`, else one in a game like `setup`."""
 
     name: _Name
-    bot: _Name = "human"
+    bot: _Name = HUMAN
     token: _Token | None = None
     game: _Name | None = None
     setup: Setup | None = None
@@ -165,7 +174,7 @@ class GetQuote(_Request, frozen=True):
 
 
 class GetHint(_Request, frozen=True):
-    """Asks what a strong bot would do in this seat, `after` some rehearsed actions."""
+    """Asks what a strong bot would do in this seat, `after` some rehearsed actions. The log counts each hint."""
 
     step: int
     after: _Actions = ()
@@ -183,13 +192,18 @@ Request = Hello | ListGames | Create | Join | Watch | Leave | Act | ListActions 
 
 
 class Listing(Struct, frozen=True):
-    """A game in the lobby. `seats` are those that are taken, and `round` is 0 until it starts."""
+    """A game in the lobby. `seats` are those that are taken, and `round` is 0 until it starts.
+
+    `rules` are those that differ from the server's own, and `hints` is whether the game allows them.
+    """
 
     game: str
     board: str
     players: int
     seats: tuple[Seat, ...]
     round: int
+    rules: dict[str, Any] = field(default_factory=dict)
+    hints: bool = False
 
 
 class _Reply(Struct, frozen=True, tag=snake_case):
@@ -242,7 +256,10 @@ class Waiting(_Reply, frozen=True):
 
 
 class State(_Reply, frozen=True):
-    """The whole game so far, sent when it starts and to whoever comes to it later. A watcher's `seat` is null."""
+    """The whole game so far, sent when it starts and to whoever comes to it later. A watcher's `seat` is null.
+
+    `rules` and `more_rules` together are the rules in force. `hints` is whether the game allows them.
+    """
 
     game: str
     seat: int | None
@@ -254,12 +271,14 @@ class State(_Reply, frozen=True):
     position: Position
     refused: Refused | None
     seconds_left: float | None
+    more_rules: dict[str, Any] = field(default_factory=dict)
+    hints: bool = False
 
 
 class Update(_Reply, frozen=True):
     """An action of `actor` is in the log. Only the actor is told why it was `refused`.
 
-    `forfeit` is the reason when the server has resigned in the actor's name.
+    `forfeit` is the reason when the actor has left the game other than by choice.
     """
 
     step: int
@@ -269,6 +288,19 @@ class Update(_Reply, frozen=True):
     refused: Refused | None
     seconds_left: float | None
     forfeit: str | None
+
+
+class Paused(_Reply, frozen=True):
+    """The server cannot save the game. Its clock stands still, and nothing more is told of it until `resumed`."""
+
+    game: str
+    reason: str
+
+
+class Resumed(_Reply, frozen=True):
+    """The game is saved, and the messages that were held back follow."""
+
+    game: str
 
 
 class LegalActions(_Reply, frozen=True):
@@ -364,6 +396,8 @@ Reply = (
     | Waiting
     | State
     | Update
+    | Paused
+    | Resumed
     | LegalActions
     | Over
     | GameLog

@@ -1,5 +1,6 @@
 """`serve`."""
 
+import math
 from pathlib import Path
 
 import click
@@ -35,6 +36,17 @@ from server_stub.net.options import certificate_option, port_option, private_key
     help="The same clock for games that are opened from the page. 0 is no clock.",
 )
 @click.option("--max-games", type=click.IntRange(1), default=256, show_default=True, help="Games at once.")
+@click.option(
+    "--games-a-client", type=click.IntRange(1), default=32, show_default=True, help="Open games of one address."
+)
+@click.option(
+    "--max-log-gb",
+    type=click.FloatRange(0, 10**6),
+    default=10,
+    show_default=True,
+    help="No new game opens while the logs take this much. 0 is no cap.",
+)
+@click.option("--adopt", is_flag=True, help="Take over unfinished games that began under another key, or in `play`.")
 def serve(
     host: str,
     port: int,
@@ -48,25 +60,36 @@ def serve(
     turn_seconds: float,
     casual_days: float,
     max_games: int,
+    games_a_client: int,
+    max_log_gb: float,
+    adopt: bool,
 ) -> None:
-    """Host games and their page until Ctrl-C. --map and --rule are for the games that name no board."""
+    """Host games and their page until Ctrl-C. --map is for games that name no board, and --rule for all."""
     from crayonrails.messages import Limits
     from crayonrails.online.connection import is_loopback
     from crayonrails.rules import parse_overrides
     from server_stub.net.stopping import serve_until_stopped
     from server_stub.server import Running, Settings, running_server
+    from server_stub.storage.claims import Identity
 
     def announce(server: Running) -> None:
         say(f"Serving on {server.url} with logs in {logs}. Ctrl-C stops it.")
         say(f"Play and watch at {server.page_url}")
 
     board, rules = chosen_board(board_name, rule_settings).file, parse_overrides(rule_settings)
-    limits = Limits(games=max_games, turn_seconds=turn_seconds or None, casual_seconds=casual_days * 24 * 3600 or None)
-    settings = Settings(host, port, key, tls_context(certificate, private_key), origins, logs, board, rules, limits)
+    limits = Limits(
+        games=max_games,
+        games_a_client=games_a_client,
+        turn_seconds=turn_seconds or None,
+        casual_seconds=casual_days * 24 * 3600 or None,
+        log_bytes_in_all=math.ceil(max_log_gb * 10**9) or None,
+    )
+    tls, identity = tls_context(certificate, private_key), Identity("serve", key, adopt)
+    settings = Settings(host, port, key, tls, origins, logs, board, rules, limits, identity)
     if not settings.tls and not is_loopback(host):
         note("warning: without --cert, the key and the seats' tokens cross the network unencrypted")
     serve_until_stopped(running_server(settings), announce)
-    note(f"stopped; unfinished games go on when a server next starts with --logs {logs}")
+    note(f"stopped; unfinished games go on when it next starts with --logs {logs} and the same key")
 
 
 COMMANDS: list[click.Command] = [play, serve]

@@ -1,22 +1,24 @@
-"""Answers one connection's questions about games: frames, prices, hints and reviews. None changes a game."""
+"""Answers one connection's questions about games: frames, prices, hints and reviews. None plays in a game."""
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import TypeVar
 
 from crayonrails import messages
+from crayonrails.actions import Action
 from crayonrails.errors import BadInput
 from crayonrails.messages import Frames, Question, Rejected, Reply
+from crayonrails.replay import rules_of
 from crayonrails.showing.advice import installed_adviser
 from crayonrails.showing.coaching import advice_for, lessons_for
 from crayonrails.showing.recording import Recorder
 from crayonrails.view import View
 from server_stub.net.allowance import Allowance
+from server_stub.outbox import Peer
 from server_stub.plans import shared_board
 from server_stub.rehearsing import advance, rehearse
-from server_stub.room import Peer
 from server_stub.services import Services
 
 T = TypeVar("T")
@@ -50,9 +52,7 @@ class Desk:
                 view, _ = self._own_turn(question.step)
                 return await self._chore(lambda: _quote(view, question))
             case messages.GetHint(step, after):
-                view, names = self._own_turn(step)
-                advice = await self._advise(lambda: advice_for(_adviser(), advance(view, after), names))
-                return messages.Hint(step, advice)
+                return await self._hint(step, after)
             case messages.GetReview(game, seat):
                 archive, progress = self._services.archive_for(game), self._progress()
                 log = await self._chore(lambda: archive.read(game))
@@ -65,6 +65,16 @@ class Desk:
         table.check_move(seat, step)
         return table.view_for(seat), [player.name for player in table.match.seats]
 
+    async def _hint(self, step: int, after: Sequence[Action]) -> messages.Hint:
+        lobby = self._services.lobby
+        table, seat = lobby.seat_of(self._peer)
+        if not table.allows_hints:
+            raise Rejected("no_hints", "this game allows no hints; a setup allows them with `hints` or `casual`")
+        room, (view, names) = lobby.rooms[table.game_id], self._own_turn(step)
+        advice = await self._advise(lambda: advice_for(_adviser(), advance(view, after), names))
+        lobby.count_hint(room, seat)
+        return messages.Hint(step, advice)
+
     async def _frames(self, game: str, start: int) -> Frames:
         room = self._services.lobby.rooms.get(game)
         if room and not room.table:
@@ -76,7 +86,7 @@ class Desk:
             recorder, self._recorder = self._recorder, None  # One that fails is not used again.
             if recorder is None or self._recording != (game, ended, viewer) or recorder.made > start:
                 log = source()
-                recorder = Recorder(log, viewer, ended, shared_board(log.header.board, log.header.rules))
+                recorder = Recorder(log, viewer, ended, shared_board(log.header.board, rules_of(log.header)))
             recorder.frames_until(start)
             frames = recorder.frames_until(start + _FRAMES_AN_ANSWER)
             self._recorder, self._recording = recorder, (game, ended, viewer)

@@ -9,19 +9,19 @@ from functools import partial
 from crayonrails.bot import BotType
 from crayonrails.messages import Act, Rejected, Reply, State, Update
 from crayonrails.online.autoplay import Autoplayer, Manner
-from crayonrails.system.workers import Workers
 from server_stub.lobby import Lobby
-from server_stub.plans import Plan
+from server_stub.room import Room
+from server_stub.scheduler import Scheduler
 
 logger = logging.getLogger(__name__)
 
 
 class HouseBot:
-    def __init__(self, workers: Workers, lobby: Lobby, bot: BotType, plan: Plan, seed: int) -> None:
-        self._workers = workers
+    def __init__(self, scheduler: Scheduler, lobby: Lobby, room: Room, bot: BotType, seed: int) -> None:
+        self._think = partial(scheduler.run, room)
         self._lobby = lobby
         self._bot = bot
-        self._plan = plan
+        self._plan = room.plan
         self._seed = seed
 
     def send(self, message: Reply) -> None:
@@ -29,7 +29,7 @@ class HouseBot:
             make_bot = partial(self._bot.create, self._seed, seat)
             on_failure = partial(logger.error, "%s forfeits game %s: %s", self._bot.name, message.game)
             board, manner = self._plan.board, Manner(True, self._plan.pause_seconds)
-            self._player = Autoplayer(board, len(message.seats), seat, make_bot, self._workers, on_failure, manner)
+            self._player = Autoplayer(board, len(message.seats), seat, make_bot, self._think, on_failure, manner)
         if isinstance(message, State | Update) and (decision := self._player.hear(message)):
             decision.add_done_callback(self._act)
 

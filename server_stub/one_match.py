@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crayonrails.log import write_line
+from crayonrails.log import MAX_BYTES_A_SEAT, write_line
 from crayonrails.match import Match
 from crayonrails.messages import Join, Limits
 from crayonrails.online.connection import Address
@@ -18,38 +18,40 @@ from crayonrails.system.console import note
 from server_stub.net.stopping import stop_signal
 from server_stub.room import token_hash
 from server_stub.server import Running, Settings, running_server
-from server_stub.storage.archive import Archive, SavedGame, Secrets
+from server_stub.storage.archive import SavedGame, new_game_id
+from server_stub.storage.game_files import Secrets
 
-_GAME = "match"
 _POLL_SECONDS = 0.1
 _RELOAD_SECONDS = 3
-_LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize, log_bytes_a_player=sys.maxsize)
-"""No clock and no limit on length, as in the arena."""
+_LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize, log_bytes_a_player=MAX_BYTES_A_SEAT)
+"""No clock, and no limit on length but that of a log, as in the arena."""
 
 
 @asynccontextmanager
 async def local_server(match: Match, watched: bool = False) -> AsyncIterator[tuple[Address, list[Join]]]:
+    game = new_game_id()
     key, tokens = secrets.token_urlsafe(), [secrets.token_urlsafe() for _ in match.seats]
     hidden = Secrets(0, tuple(map(token_hash, tokens)))  # The seed is for the server's own bots, and none plays here.
     with TemporaryDirectory(prefix="crayonrails-") if watched else nullcontext() as folder:
         logs = Path(folder) if folder else None
-        async with running_server(Settings(key=key, logs=logs, limits=_LIMITS)) as server:
-            if logs:  # The page's replay and review come from the server's own copy of the log.
-                match.log, match.second_log = Archive(logs).begin(_GAME, hidden), match.log
-                write_line(match.log, match.header())
-            server.lobby.resume(SavedGame(_GAME, match, hidden), time.monotonic())
+        async with running_server(Settings(key=key, logs=logs, board=match.game.board, limits=_LIMITS)) as server:
+            files = server.archive.begin(game, hidden) if server.archive else None
+            if files:  # The page's replay and review come from the server's own copy of the log.
+                match.log, match.second_log = files, match.log
+                write_line(files, match.header())
+            server.lobby.resume(SavedGame(game, match, hidden, files), time.monotonic())
             if watched:
-                await _await_a_watcher(server, key)
-            yield Address(server.url, key), [Join("player", token=token, game=_GAME) for token in tokens]
+                await _await_a_watcher(server, game, key)
+            yield Address(server.url, key), [Join("player", token=token, game=game) for token in tokens]
             if watched:
                 await _outstay_the_pages(server)
 
 
-async def _await_a_watcher(server: Running, key: str) -> None:
-    link = f"{server.page_url}#game={_GAME}&key={key}"
+async def _await_a_watcher(server: Running, game: str, key: str) -> None:
+    link = f"{server.page_url}#game={game}&key={key}"
     note(f"The game begins when its page is open: {link}")
     show_in_browser(link)
-    while not server.lobby.rooms[_GAME].watchers:
+    while not server.lobby.rooms[game].watchers:
         await asyncio.sleep(_POLL_SECONDS)
 
 

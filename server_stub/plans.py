@@ -33,16 +33,25 @@ class Plan(NamedTuple):
     seed: int | None = None
     casual: bool = False
     pause_seconds: float = 0
+    hints: bool = False
 
     def is_like(self, other: "Plan") -> bool:
         """Whether a player who asked for one game would be content with the other."""
         return (self.board.file, self.board.rules, *self[1:]) == (other.board.file, other.board.rules, *other[1:])
 
+    def is_usual(self, usual: Board) -> bool:
+        """Whether a player who asked for nothing would be content with it. Who else has a seat does not count."""
+        return self.is_like(Plan(usual, self.players, self.bots))
+
+    def rules_unlike(self, usual: Board) -> dict[str, Any]:
+        ours, theirs = msgspec.to_builtins(self.board.rules), msgspec.to_builtins(usual.rules)
+        return {key: value for key, value in ours.items() if value != theirs[key]}
+
 
 class Planner:
-    """`board` and `rules` are for the games that name no board."""
+    """`board` is for the games that name none. `rules` hold on every board, unless a setup overrides them."""
 
-    def __init__(self, limits: Limits, board: str | BoardFile, rules: Mapping[str, Any]) -> None:
+    def __init__(self, limits: Limits, board: BoardFile, rules: Mapping[str, Any]) -> None:
         self._limits = limits
         self._board = board
         self._rules = checked_rules(rules)
@@ -56,14 +65,16 @@ class Planner:
         if setup.seed is not None and clients > 1:
             raise BadInput("a seed gives away the deck, so it can be chosen only in a game with no other client")
         bots = tuple(map(installed_bot, setup.bots))
+        rules = self._rules | checked_rules(setup.rules)
         if setup.board is None:
-            board = shared_board(self._board, self._rules | checked_rules(setup.rules))
+            board = shared_board(self._board, rules)
         else:
             self._check_size(_size_of(setup.board))
-            board = shared_board(setup.board, setup.rules)
+            board = shared_board(setup.board, rules)
             self._check_size(len(board.terrain))
         check_table(board, players, cards_in_play(board))
-        return Plan(board, players, bots, setup.seed, setup.casual, setup.pause_seconds)
+        hints = setup.casual if setup.hints is None else setup.hints
+        return Plan(board, players, bots, setup.seed, setup.casual, setup.pause_seconds, hints)
 
     def _check_size(self, mileposts: int) -> None:
         if mileposts > (limit := self._limits.mileposts_a_board):

@@ -1,12 +1,14 @@
 """What all connections share."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from crayonrails.messages import Limits, Rejected
 from crayonrails.system.workers import Workers
+from server_stub.admission import Share
 from server_stub.lobby import Lobby
+from server_stub.outbox import Peer
 from server_stub.plans import Planner
-from server_stub.room import Peer
 from server_stub.storage.archive import Archive, unknown_game
 
 
@@ -22,6 +24,7 @@ class Services(NamedTuple):
     chores: Workers
     advisers: Workers
     awaiting_advice: set[Peer]
+    share_of: Callable[[str], Share]
 
     def archive_for(self, game: str) -> Archive:
         """Where a game is kept once it has ended."""

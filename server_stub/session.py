@@ -39,6 +39,7 @@ class Session:
         self._work = Allowance(
             work, work / 60, "busy", f"a connection gets {work:g} seconds of work a minute; ask again shortly"
         )
+        self._share = services.share_of(socket.remote_address[0])
         self._desk = Desk(services, self, self._work, socket.transport.is_closing)
 
     def send(self, message: Reply) -> None:
@@ -79,6 +80,8 @@ class Session:
 
     async def _carry_out(self, request: Request) -> None:
         lobby, chores = self._lobby, self._services.chores
+        if isinstance(request, messages.Act | messages.ListActions | Question):
+            await self._await_saving(request)
         match request:
             case messages.Act():
                 lobby.act(self, request, time.monotonic())
@@ -92,12 +95,12 @@ class Session:
             case messages.Leave():
                 lobby.give_up_seat(self, time.monotonic())
             case messages.Create(setup):
-                lobby.check_space()
-                lobby.create(self, await self._plan(setup), time.monotonic())
+                lobby.check_space(self._share)
+                lobby.create(self, self._share, await self._plan(setup), time.monotonic())
             case Join(game=None):
                 await self._join_any(request)
             case Join(game=str(game)) if game in lobby.rooms:
-                lobby.join(self, request, lobby.rooms[game], time.monotonic())
+                lobby.join(self, self._share, request, lobby.rooms[game], time.monotonic())
             case messages.Watch(game) if game in lobby.rooms:
                 lobby.watch(self, lobby.rooms[game], time.monotonic())
             case Join(game=str(game)) | messages.Watch(game):
@@ -112,15 +115,22 @@ class Session:
             case _:
                 raise Rejected("bad_request", "hello is said once")
 
+    async def _await_saving(self, request: Request) -> None:
+        """A game that is ahead of its log is neither played nor shown."""
+        lobby = self._lobby
+        room = lobby.rooms.get(request.game) if isinstance(request, messages.GetFrames) else lobby.room_of(self)
+        if room and room.outbox.is_holding:
+            await self._socket.wait_for(room.outbox.released)
+
     async def _join_any(self, join: Join) -> None:
         lobby = self._lobby
         if room := lobby.room_for(join):
-            lobby.join(self, join, room, time.monotonic())
+            lobby.join(self, self._share, join, room, time.monotonic())
             return
         plan = await self._plan(join.setup or Setup())
         if not self._socket.transport.is_closing():
             # Looks again, so that two clients who arrive together meet in one game.
-            lobby.join(self, join, lobby.room_for(join, plan) or plan, time.monotonic())
+            lobby.join(self, self._share, join, lobby.room_for(join, plan) or plan, time.monotonic())
 
     async def _plan(self, setup: Setup) -> Plan:
         planners = self._services.planners

@@ -1,19 +1,22 @@
 """A running game as a plain object: a message and the time go in, addressed messages come out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from crayonrails.actions import Action, Resign
+from crayonrails.actions import Action, Cause, Resign
 from crayonrails.errors import Refusal
 from crayonrails.events import Event, TurnBegan
 from crayonrails.log import Entry, Log, Refused
 from crayonrails.match import Match
-from crayonrails.messages import Act, Limits, Over, Rejected, Reply, State, Update
+from crayonrails.messages import MORE_RULES, Act, Limits, Over, Rejected, Reply, State, Update
 from crayonrails.showing.reasons import Reasons
 from crayonrails.view import View
+
+_OWN_FORFEITS: dict[Cause, str] = {"error": "the bot raised an error", "limit": "the bot did not end its turn"}
+"""Those that a player reports itself."""
 
 
 class Letter(NamedTuple):
@@ -24,12 +27,24 @@ class Letter(NamedTuple):
 
 
 class Table:
-    def __init__(self, game_id: str, match: Match, limits: Limits, now: float, past: Iterable[Entry] = ()) -> None:
-        """`past` is what `match` has already taken."""
+    def __init__(
+        self,
+        game_id: str,
+        match: Match,
+        limits: Limits,
+        now: float,
+        past: Iterable[Entry] = (),
+        allows_hints: bool = False,
+        hints: Sequence[int] = (),
+    ) -> None:
+        """`past` is what `match` has already taken, and `hints` are those given so far."""
         self.game_id = game_id
         self.match = match
         self.step = 0
         """How many actions are in the log, refused ones included."""
+        self.allows_hints = allows_hints
+        self.hints = list(hints or match.hints)
+        """By seat. Those that `match` has not counted yet go into the log with the seat's next action."""
         self._game = match.game
         self._limits = limits
         self._audience = (*range(len(match.seats)), None)
@@ -39,7 +54,6 @@ class Table:
         self._turn_began = now
         self._actions_this_turn = 0
         self._actions_by_seat = [0] * len(match.seats)
-        self._bytes_by_seat = [0] * len(match.seats)
         for entry in past:
             self._record(replace(entry, reasons=None), now)
 
@@ -49,17 +63,21 @@ class Table:
 
     def state_for(self, seat: int | None, now: float) -> State:
         game = self._game
+        rules = msgspec.to_builtins(game.board.rules)
+        more_rules = {key: rules.pop(key) for key in MORE_RULES}
         return State(
             self.game_id,
             seat,
             self.match.seats,
             game.board.file,
-            msgspec.to_builtins(game.board.rules),
+            rules,
             self.step,
             list(game.events_for(seat, self._events)),
             game.position_for(seat),
             self._refused_for(seat),
             self._seconds_left(now),
+            more_rules,
+            self.allows_hints,
         )
 
     def view_for(self, seat: int) -> View:
@@ -83,35 +101,44 @@ class Table:
         self.check_move(seat, act.step)
         if act.reasons and len(msgspec.json.encode(act.reasons)) > self._limits.reasons_bytes:
             raise Rejected("bad_request", f"an action's reasons take at most {self._limits.reasons_bytes:,} bytes")
-        return self._submit(seat, act.action, now, act.reasons) + self.enforce_limits(now)
+        cause = act.action.cause if isinstance(act.action, Resign) else "resignation"
+        if cause == "clock":
+            raise Rejected("bad_request", "only the server's clock gives the cause 'clock'")
+        return self._submit(seat, act.action, now, act.reasons, _OWN_FORFEITS.get(cause)) + self.enforce_limits(now)
+
+    def delay_clock(self, seconds: float, now: float) -> None:
+        """The player on turn is not charged for the last `seconds`."""
+        self._turn_began = min(self._turn_began + seconds, now)
 
     def enforce_limits(self, now: float) -> list[Letter]:
         """Resigns for a player who holds the table up."""
         letters = []
         while not self.is_over and (reason := self._overstep(now)):
-            letters += self._submit(self._game.position.turn.seat, Resign(), now, forfeit=reason)
+            forfeit = Resign("clock" if self._seconds_left(now) == 0 else "limit")
+            letters += self._submit(self._game.position.turn.seat, forfeit, now, forfeit=reason)
         return letters
 
     def _overstep(self, now: float) -> str | None:
         limits, seat = self._limits, self._game.position.turn.seat
         if self._seconds_left(now) == 0:
-            return f"the turn took more than {limits.turn_seconds:g} seconds"
+            return f"the turn took more than {limits.turn_seconds:,.10g} seconds"
         if self._actions_this_turn >= limits.actions_a_turn:
             return f"the turn did not end in {limits.actions_a_turn} actions"
         if self._actions_by_seat[seat] >= limits.actions_a_player:
             return f"the player has used all {limits.actions_a_player} actions that a game allows"
-        if self._bytes_by_seat[seat] >= limits.log_bytes_a_player:
+        if self.match.logged_bytes[seat] >= limits.log_bytes_a_player:
             return f"the player has filled all {limits.log_bytes_a_player:,} bytes of log that a game allows"
         return None
 
     def _submit(
         self, actor: int, action: Action, now: float, reasons: Reasons | None = None, forfeit: str | None = None
     ) -> list[Letter]:
+        hints = self.hints[actor] - self.match.hints[actor]
         try:
-            events, refused = self.match.submit(actor, action, reasons), None
+            events, refused = self.match.submit(actor, action, reasons, hints), None
         except Refusal as refusal:
             events, refused = [], Refused.of(refusal)
-        self._record(Entry(actor, action, events, refused), now)
+        self._record(Entry(actor, action, events, refused, None, hints), now)
         letters = [Letter(seat, self._update_for(seat, actor, events, now, forfeit)) for seat in self._audience]
         if self.is_over:
             letters += [Letter(seat, Over(self.game_id, self.match.result())) for seat in self._audience]
@@ -123,7 +150,6 @@ class Table:
         self._events += entry.events
         self._refused = entry.refused
         self._actions_by_seat[entry.seat] += 1
-        self._bytes_by_seat[entry.seat] += len(msgspec.json.encode(entry))
         self._actions_this_turn += 1
         if any(isinstance(event, TurnBegan) for event in entry.events):
             self._turn_began, self._actions_this_turn = now, 0

@@ -1,7 +1,7 @@
 """`match`, `connect` and `lobby`."""
 
 import sys
-from contextlib import nullcontext, redirect_stdout
+from contextlib import closing, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,10 +13,10 @@ from crayonrails.cli.options import (
     explain_option,
     force_option,
     json_option,
+    list_option,
     map_option,
     rule_option,
     samples_option,
-    split_list,
     think_option,
 )
 from crayonrails.errors import BadInput
@@ -34,9 +34,7 @@ _ca_option = click.option("--ca", "authority", type=PATH, help="Trust this certi
 
 @click.command()
 @map_option
-@click.option(
-    "--bots", default="swift,classic", show_default=True, help="1 to 6: names, path.py:Class or profile.toml."
-)
+@list_option("--bots", default="swift,classic", show_default=True, help="1 to 6: names, path.py:Class or profile.toml.")
 @click.option("--seed", type=int, help="The same seed gives the same game.  [default: random]")
 @click.option("--deck", "deck_path", type=PATH, help="Deal this deck file in its own order.")
 @rule_option
@@ -49,7 +47,7 @@ _ca_option = click.option("--ca", "authority", type=PATH, help="Trust this certi
 @json_option
 def match(
     board_name: str,
-    bots: str,
+    bots: list[str],
     seed: int | None,
     deck_path: Path | None,
     rule_settings: tuple[str, ...],
@@ -69,32 +67,35 @@ def match(
     from crayonrails.cli.results import print_result
     from crayonrails.loading.finding import load_deck
     from crayonrails.log import Seat
+    from crayonrails.log_file import LogFile
     from crayonrails.match import Match, Result
     from crayonrails.names import numbered
     from crayonrails.online.games import bot_maker, play_match, warm_up
     from crayonrails.referee.game import cards_in_play, check_table
-    from crayonrails.system.files import check_creatable, create_file
+    from crayonrails.system.atomic import check_output
 
     def on_result(result: Result) -> None:
         with redirect_stdout(output):
             print_result(result, as_json, seed=seed)
+        if log:
+            log.finish()
 
     output = sys.stdout
     seed = secrets.randbelow(10**9) if seed is None else seed
     with redirect_stdout(sys.stderr):  # A bot's own prints must not spoil the result.
-        bot_types = [find_bot(name, budget=Budget(think, samples)) for name in split_list(bots)]
+        bot_types = [find_bot(name, budget=Budget(think, samples)) for name in bots]
         board = chosen_board(board_name, rule_settings)
         stacked = load_deck(deck_path, board) if deck_path else None
         check_table(board, len(bot_types), cards_in_play(board, stacked))
         if log_path:
-            check_creatable(log_path, force)
+            check_output(log_path, force)
         for bot in dict.fromkeys(bot_types):
             warm_up(bot)
 
         names = numbered(bot.name for bot in bot_types)
         seats = [Seat(name, bot.name) for name, bot in zip(names, bot_types, strict=True)]
         makers = [bot_maker(bot, seed, name, explain) for name, bot in zip(names, bot_types, strict=True)]
-        with create_file(log_path, overwrite=force) if log_path else nullcontext() as log:
+        with closing(LogFile(log_path, force)) if log_path else nullcontext() as log:
             note(f"{', '.join(names)} on {board.name}, seed {seed}")
             asyncio.run(play_match(Match.begin(board, seats, seed, stacked, log), makers, on_result, watch))
 
@@ -104,7 +105,7 @@ def match(
 @click.option("--bot", "bot_name", default="swift", show_default=True, help="A name, path.py:Class or profile.toml.")
 @click.option("--name", help="The player's name.  [default: the bot's]")
 @click.option("--game", help="Join this game, as `lobby` lists it.")
-@click.option("--against", default="", metavar="BOTS", help="Open a game against these bots of the server.")
+@list_option("--against", metavar="BOTS", help="Open a game against these bots of the server.")
 @click.option("--players", type=click.IntRange(1, 6), help="Seats in all.  [default: 2, or one more than --against]")
 @click.option("--map", "board_name", help="A board of the server, or a file to send.  [default: the server's]")
 @rule_option
@@ -136,7 +137,7 @@ def connect(
     bot_name: str,
     name: str | None,
     game: str | None,
-    against: str,
+    against: list[str],
     players: int | None,
     board_name: str | None,
     rule_settings: tuple[str, ...],
@@ -153,7 +154,7 @@ def connect(
     explain: bool,
     as_json: bool,
 ) -> None:
-    """Seat a bot on a server: in a game that waits, or else in a new one.
+    """Seat a bot on a server: in a waiting game with the same board and rules, or else in a new one.
 
     URL is ws://HOST:PORT/, or eurorails://HOST:PORT[/ROOM] for a server of the JavaScript game Eurorails. That one
     needs its board as --map FILE, from `map --import-eurorails`.
@@ -171,7 +172,7 @@ def connect(
     from crayonrails.online.connection import checked_address
     from crayonrails.online.games import bot_maker, fetch_log, play_with_progress, warm_up
     from crayonrails.online.setups import check_seat_is_free, chosen_setup
-    from crayonrails.system.files import check_creatable, create_file
+    from crayonrails.system.atomic import check_output, write_output
 
     def tell(line: str) -> None:
         note(one_line(line))
@@ -183,7 +184,7 @@ def connect(
         warm_up(bot)
         return bot, player, bot_maker(bot, secrets.randbits(64) if seed is None else seed, player, explain)
 
-    check_seat_is_free(bots := split_list(against), players)
+    check_seat_is_free(against, players)
     if url.strip().lower().startswith(f"{SCHEME}:"):
         from crayonrails.eurorails.client import RoomClient
         from crayonrails.eurorails.invitation import Invitation
@@ -192,7 +193,7 @@ def connect(
         for option, value in (unsupported | {"--share-reasons": share_reasons or None}).items():
             if value is not None:
                 raise BadInput(f"{option} does not go with a {SCHEME}:// server")
-        invitation = Invitation.checked(url, board_name, game, key, players, bots, rule_settings)
+        invitation = Invitation.checked(url, board_name, game, key, players, against, rule_settings)
         with redirect_stdout(sys.stderr):
             bot, player, maker = ready_bot()
             room = RoomClient(invitation, player, bot.name, maker, tell, reconnect_seconds)
@@ -201,13 +202,13 @@ def connect(
         return
 
     address = checked_address(url, key, authority)
-    setup = chosen_setup(board_name, rule_settings, players, bots, seed)
+    setup = chosen_setup(board_name, rule_settings, players, against, seed)
     if game and setup:
         raise BadInput("--game joins a game that is set up: leave out --against, --players, --map, --rule and --seed")
     if token is not None and not MIN_TOKEN_LENGTH <= len(token) <= MAX_TOKEN_LENGTH:
         raise BadInput(f"--token needs at least {MIN_TOKEN_LENGTH} characters, and at most {MAX_TOKEN_LENGTH}")
     if log_path:
-        check_creatable(log_path, force)
+        check_output(log_path, force)
     with redirect_stdout(sys.stderr):
         bot, player, maker = ready_bot()
         join = Join(player, bot.name, token, game, setup)
@@ -216,9 +217,7 @@ def connect(
     print_result(over.result, as_json, game=over.game)
     if log_path:
         # Until the end, the log may hold cards that this seat must not see.
-        text = asyncio.run(fetch_log(address, over.game))
-        with create_file(log_path, overwrite=force) as log:
-            log.write(text)
+        write_output(log_path, asyncio.run(fetch_log(address, over.game)), overwrite=force)
 
 
 @click.command()
@@ -232,6 +231,7 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
 
     from crayonrails.online.connection import checked_address
     from crayonrails.online.games import list_games
+    from crayonrails.online.setups import describe_terms
 
     games = asyncio.run(list_games(checked_address(url, key, authority)))
     if as_json:
@@ -245,10 +245,11 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
                 game.board,
                 f"turn {game.round}" if game.round else f"waits for {game.players - len(game.seats)}",
                 ", ".join(seat.name for seat in game.seats),
+                describe_terms(game) or "usual",
             )
             for game in games
         ]
-        print_table(("game", "board", "state", "players"), [[one_line(cell) for cell in row] for row in rows])
+        print_table(("game", "board", "state", "players", "rules"), [[one_line(cell) for cell in row] for row in rows])
 
 
 COMMANDS: list[click.Command] = [match, connect, lobby]

@@ -3,15 +3,16 @@
 import msgspec
 
 from crayonrails.events import Ending
-from crayonrails.match import Result
+from crayonrails.match import Result, Standing
+from crayonrails.showing.telling import FORFEITS
 from crayonrails.system.console import one_line, print_json, print_table, say
 
 _HEADLINES: dict[Ending | None, str] = {
     "goal": "{winner} wins in {turns} turns.",
     "sudden_death": "{winner} wins on turn {turns}, as the richest when the deck ran out.",
-    "last_player": "{winner} wins on turn {turns}: every rival resigned.",
+    "last_player": "{winner} wins on turn {turns}: every rival {left}.",
     "turn_limit": "No winner: the game stopped at the limit of {turns} turns.",
-    "abandoned": "No winner: every player had resigned by turn {turns}.",
+    "abandoned": "No winner: every player had {left} by turn {turns}.",
     None: "The game is unfinished, at turn {turns}.",
 }
 
@@ -20,14 +21,23 @@ def print_result(result: Result, as_json: bool, **extra_json_fields: object) -> 
     if as_json:
         print_json(msgspec.to_builtins(result) | extra_json_fields)
         return
-    say(_HEADLINES[result.ending].format(winner=one_line(result.winner or ""), turns=result.turns))
+    left = " or ".join(dict.fromkeys(_departure(player) for player in result.players if player.resigned))
+    headline = _HEADLINES[result.ending]
+    say(headline.format(winner=one_line(result.winner or ""), turns=result.turns, left=left or "resigned"))
+    headings = ["player", "bot", "cash", "refused actions"] + ["hints"] * any(each.hints for each in result.players)
     rows = [
         (
-            one_line(player.name) + " (resigned)" * player.resigned,
+            one_line(player.name) + f" ({_departure(player)})" * player.resigned,
             one_line(player.bot),
             player.cash,
             player.refused_actions,
-        )
+            player.hints,
+        )[: len(headings)]
         for player in result.players
     ]
-    print_table(("player", "bot", "cash", "refused actions"), rows)
+    print_table(headings, rows)
+
+
+def _departure(player: Standing) -> str:
+    how = FORFEITS.get(player.cause)
+    return f"forfeited {how}" if how else "resigned"

@@ -13,7 +13,6 @@ from crayonrails.events import Event
 from crayonrails.local import Driver
 from crayonrails.messages import Act, State, Update
 from crayonrails.showing.notebook import Notebook
-from crayonrails.system.workers import Workers
 from crayonrails.view import Observer, View
 
 
@@ -52,12 +51,13 @@ class Autoplayer:
         players: int,
         seat: int,
         make_bot: Callable[[], Bot],
-        workers: Workers,
+        think: Callable[[Callable[[], Act]], asyncio.Future[Act]],
         on_failure: Callable[[str], None],
         manner: Manner = PLAINLY,
     ) -> None:
+        """`think` runs a decision in another thread."""
         self._seat = seat
-        self._workers = workers
+        self._think = think
         self._on_failure = on_failure
         self._pause_seconds = manner.pause_seconds
         self._notebook = notebook = Notebook()
@@ -83,7 +83,7 @@ class Autoplayer:
                 refused = message.refused
                 refusal = None if refused is None else Refusal(refused.rule, refused.code, refused.reason)
                 view = self._observer.view(message.position.copy(), refusal)
-                self._decision = self._workers.run(partial(self._decide, message.step, view))
+                self._decision = self._think(partial(self._decide, message.step, view))
                 if self._pause_seconds:
                     self._decision = asyncio.ensure_future(self._after_pause(self._decision))
         return self._decision

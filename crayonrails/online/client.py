@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from crayonrails.board import Board
 from crayonrails.bot import Bot
 from crayonrails.errors import CrayonError
-from crayonrails.messages import Act, Error, Join, Over, Reply, State, Update, Waiting
+from crayonrails.messages import Act, Error, Join, Over, Paused, Reply, Resumed, State, Update, Waiting
 from crayonrails.online.autoplay import PLAINLY, Autoplayer, Manner
 from crayonrails.online.connection import Address, Connection, Unreachable, connected, rejection
 from crayonrails.online.retries import RECONNECT_SECONDS, Retries
+from crayonrails.online.setups import describe_terms
 from crayonrails.system.console import note
 from crayonrails.system.workers import Workers
 
@@ -38,6 +39,7 @@ class Client:
         self._address = address
         # With a token of its own, the client may repeat a `join` whose answer it never saw.
         self._join = replace(join, token=join.token or secrets.token_urlsafe())
+        self._made_token = join.token is None
         self._make_bot = make_bot
         self._tell = tell
         self._retries = Retries(reconnect_seconds, tell)
@@ -47,6 +49,14 @@ class Client:
 
     async def play(self) -> Over:
         """Raises `Unreachable` at once if the server was never there, and later only when it stays away."""
+        try:
+            return await self._play_until_lost()
+        except CrayonError:
+            if self._player and self._made_token:
+                self._tell(f"to return to the seat, connect with --token={self._join.token}")
+            raise
+
+    async def _play_until_lost(self) -> Over:
         has_connected = False
         with Workers(1) as workers:
             while True:
@@ -73,7 +83,7 @@ class Client:
         while True:
             message = await (_answer_and_receive(connection, decision) if decision else connection.receive())
             decision = decision if decision and not decision.done() else None
-            if isinstance(message, Waiting | State):
+            if isinstance(message, Waiting | State | Paused):
                 self._retries.reset()  # Only now, or a server that greets and hangs up would be tried for ever.
             match message:
                 case Over():
@@ -82,7 +92,12 @@ class Client:
                     return message
                 case Waiting(listing):
                     missing = listing.players - len(listing.seats)
-                    self._tell(f"game {listing.game} on {listing.board} waits for {missing} more to join")
+                    terms = f" ({terms})" if (terms := describe_terms(listing)) else ""
+                    self._tell(f"game {listing.game} on {listing.board}{terms} waits for {missing} more to join")
+                case Paused(game, reason):
+                    self._tell(f"game {game} is paused, and goes on by itself when it can be saved: {reason:.200}")
+                case Resumed(game):
+                    self._tell(f"game {game} goes on")
                 case State():
                     decision = self._player_for(message, workers).hear(message)
                     self._latest = message
@@ -102,11 +117,11 @@ class Client:
             raise CrayonError("the server began the game without a seat for this player")
         self._join = replace(self._join, game=state.game, setup=None)
         self._names = [player.name for player in state.seats]
-        board = Board(state.board, state.rules)
+        board = Board(state.board, state.rules | state.more_rules)
         self._tell(f"game {state.game} on {board.name}: {', '.join(self._names)}")
         on_failure = partial(_report_failure, self._names[seat])
         make_bot = partial(self._make_bot, seat)
-        self._player = Autoplayer(board, len(state.seats), seat, make_bot, workers, on_failure, self._manner)
+        self._player = Autoplayer(board, len(state.seats), seat, make_bot, workers.run, on_failure, self._manner)
         return self._player
 
 

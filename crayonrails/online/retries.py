@@ -1,14 +1,15 @@
 """Paces a client's attempts to come back to a server that it has lost."""
 
 import asyncio
+import random
 import time
 from collections.abc import Callable
-
-from websockets.client import backoff
 
 from crayonrails.online.connection import Unreachable
 
 RECONNECT_SECONDS = 120
+_FIRST_PAUSE_SECONDS = 0.1
+_LONGEST_PAUSE_SECONDS = 5
 
 
 class Retries:
@@ -25,7 +26,9 @@ class Retries:
         if self._deadline is None:
             self._tell(f"{error}; trying again for {self._seconds:g} s")
             self._deadline = time.monotonic() + self._seconds
-            self._pauses = backoff(initial_delay=0.1, min_delay=0.1, max_delay=5)
+            # At random, so that the clients of a restarted server do not all come at once.
+            self._pause = _FIRST_PAUSE_SECONDS * random.SystemRandom().uniform(0.5, 1)
         if (left := self._deadline - time.monotonic()) <= 0:
             raise error
-        await asyncio.sleep(min(next(self._pauses), left))
+        await asyncio.sleep(min(self._pause, left))
+        self._pause = min(1.6 * self._pause, _LONGEST_PAUSE_SECONDS)

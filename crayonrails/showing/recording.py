@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from crayonrails.actions import Move
+from crayonrails.actions import Move, Resign
 from crayonrails.board import Board
 from crayonrails.boardfile import City
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut, without_rivals_cards
@@ -47,8 +47,8 @@ class Setting(Struct, frozen=True):
 class Frame(Struct, frozen=True, omit_defaults=True):
     """The deal, or an action of `seat`, with the train's `path` if it ran.
 
-    `position` has the position's fields that changed, and `players` those of each player, by seat. A player has two
-    more: the `sections` owned and the `majors` joined.
+    `position` has the position's fields that changed, and `players` those of each player, by seat. A player has more:
+    the `sections` owned, the `majors` joined, and after leaving the game its `cause`.
     """
 
     seat: int | None
@@ -88,7 +88,7 @@ class Camera:
         self._hides_hands = not (revealing or state.board.rules.open_hands)
         self._position: dict[str, Any] = {}
         self._players: list[dict[str, Any]] = [{} for _ in names]
-        self._networks: list[dict[str, int]] = [{} for _ in names]
+        self._extras: list[dict[str, Any]] = [{} for _ in names]
         self._survey(range(len(names)))
         self._turn = state.position.turn
 
@@ -100,6 +100,8 @@ class Camera:
         for event in entry.events:
             if isinstance(event, Built | FerryBuilt | WashedOut):
                 self._survey(range(len(self._names)) if isinstance(event, WashedOut) else [event.seat])
+        if isinstance(entry.action, Resign) and not entry.refused:
+            self._extras[entry.seat]["cause"] = entry.action.cause
         private = entry.refused and not self._revealing and entry.seat != self._viewer
         story = "" if private else ", ".join(describe_entry(self._state.board, self._names, self._turn, entry, nearby))
         self._turn = self._state.position.turn
@@ -114,13 +116,13 @@ class Camera:
         board, track = self._state.board, self._state.track
         for seat in seats:
             sections = sum(track.sections_at[seat].values()) // 2
-            self._networks[seat] = {"sections": sections, "majors": len(track.joined_majors(board, seat))}
+            self._extras[seat] |= {"sections": sections, "majors": len(track.joined_majors(board, seat))}
 
     def _changes(self) -> tuple[dict[str, Any], dict[int, dict[str, Any]]]:
         position = msgspec.to_builtins(self._state.position)
         players = {}
         for seat, player in enumerate(position.pop("players")):
-            player |= self._networks[seat]
+            player |= self._extras[seat]
             if self._hides_hands and seat != self._viewer:
                 player["hand"] = ()
             if changed := _changed(self._players[seat], player):

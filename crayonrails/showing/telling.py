@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import msgspec
 
 from crayonrails import actions, boardfile, events
-from crayonrails.actions import Action, snake_case
+from crayonrails.actions import Action, Cause, snake_case
 from crayonrails.board import Board
 from crayonrails.events import Event
 from crayonrails.hexgrid import Milepost, hex_distance
@@ -14,6 +14,9 @@ from crayonrails.position import Turn
 from crayonrails.referee.game import Game
 
 PlaceNamer = Callable[[Board, Milepost], str]
+
+FORFEITS: dict[Cause | None, str] = {"clock": "on the clock", "error": "after an error", "limit": "at a limit"}
+"""What follows "forfeits" or "forfeited"."""
 
 
 def nearby(board: Board, at: Milepost) -> str:
@@ -46,6 +49,8 @@ def describe_entry(
     board: Board, names: Sequence[str], turn: Turn, entry: Entry, place: PlaceNamer = Board.describe
 ) -> Iterator[str]:
     """The phrases for an action that was taken in `turn`."""
+    if entry.hints:
+        yield f"takes {_counted(entry.hints, 'hint')}"
     if entry.refused:
         who = "" if entry.seat == turn.seat else f"{names[entry.seat]} "
         yield f"{who}is refused {describe_action(board, entry.action)} ({entry.refused.rule})"
@@ -54,6 +59,9 @@ def describe_entry(
         yield "loses the turn"
     if isinstance(entry.action, actions.Discard):
         yield "discards the hand"
+    if isinstance(entry.action, actions.Resign):
+        how = FORFEITS.get(entry.action.cause)
+        yield f"forfeits {how}" if how else "resigns"
     yield from filter(None, (describe_event(board, names, event, place) for event in entry.events))
 
 
@@ -67,6 +75,8 @@ def describe_action(board: Board, action: Action) -> str:
             detail = board.describe(at)
         case actions.Deliver(card, demand):
             detail = f"card {card}, demand {demand}"
+        case actions.Resign():
+            detail = ""
         case _:
             detail = " ".join(value for value in msgspec.structs.astuple(action) if isinstance(value, str))
     return f"{snake_case(type(action).__name__)} {detail}".rstrip()
@@ -111,8 +121,6 @@ def describe_event(board: Board, names: Sequence[str], event: Event, place: Plac
             return f"loses the {good}"
         case events.WashedOut(edges):
             return f"which takes {_counted(len(edges), 'bridge')}"
-        case events.Resigned():
-            return "resigns"
         case events.GoalMet():
             return "meets the goal"
         case events.GoalRaised(cash_to_win):

@@ -14,13 +14,14 @@ from crayonrails.boardfile import BoardFile
 from crayonrails.errors import BadInput
 from crayonrails.messages import Create, Join, Limits, Seated, Setup, Waiting
 from crayonrails.online.connection import Address, connected, is_loopback
+from crayonrails.system.atomic import write_atomically
 from crayonrails.system.browser import show_in_browser
 from crayonrails.system.console import note, say
 from crayonrails.system.files import located, read_json
 from server_stub.net.listening import PortInUse, in_url
 from server_stub.net.stopping import stop_signal
 from server_stub.server import Running, Settings, running_server
-from server_stub.storage.claims import private
+from server_stub.storage.claims import FolderInUse, Identity
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 """Each with the address by which this machine reaches itself."""
@@ -51,8 +52,12 @@ async def host_at_home(visit: Visit) -> None:
     logging.basicConfig(format="%(message)s")
     owner = _owner_of(visit.folder)
     key = "" if is_loopback(visit.host) else owner.key
-    limits = Limits(turn_seconds=None, casual_seconds=None, casual_games=Limits().games)
-    settings = Settings(visit.host, visit.port, key, None, (), visit.folder, visit.board, visit.rules, limits)
+    games = Limits().games
+    limits = Limits(
+        turn_seconds=None, casual_seconds=None, casual_games=games, games_a_client=games, log_bytes_in_all=None
+    )
+    identity = Identity("play")  # Without the key, which comes and goes with --host.
+    settings = Settings(visit.host, visit.port, key, None, (), visit.folder, visit.board, visit.rules, limits, identity)
     note("Setting the table.")
     try:
         async with running_server(settings) as server:
@@ -60,7 +65,7 @@ async def host_at_home(visit: Visit) -> None:
             with stop_signal() as stop:
                 _show_the_way(server, visit, {"game": game} | ({"key": key} if key else {}), owner.token)
                 await stop.wait()
-    except PortInUse as error:
+    except (PortInUse, FolderInUse) as error:
         raise BadInput(f"{error}. If `crayonrails play` runs there, its page lists your games") from None
     note("Stopped. `crayonrails play` goes on with your game.")
 
@@ -68,10 +73,10 @@ async def host_at_home(visit: Visit) -> None:
 def _owner_of(folder: Path) -> _Owner:
     path = folder / "owner.json"
     with located(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            with open(path, "xb", opener=private) as file:
-                file.write(msgspec.json.encode(_Owner(secrets.token_urlsafe(), secrets.token_urlsafe(16))))
+        size = path.stat().st_size if path.exists() else None
+    if not size:  # An empty one is what a full disk left under release 0.1.0, and holds nothing to lose.
+        owner = _Owner(secrets.token_urlsafe(), secrets.token_urlsafe(16))
+        write_atomically(path, msgspec.json.encode(owner), replace=size == 0, private=True)
     return read_json(path, _Owner)
 
 

@@ -31,6 +31,10 @@ class Allowance:
     def refund(self, amount: float) -> None:
         self._left += amount
 
+    def charge(self, amount: float) -> None:
+        """For what has been used already, so it may overdraw the bucket."""
+        self._left -= amount
+
     async def pay_for(self, workers: Workers, job: Callable[[], T]) -> T:
         """Runs `job` unless the bucket is overdrawn, and then takes its CPU seconds."""
 
@@ -39,7 +43,7 @@ class Allowance:
             try:
                 return job()
             finally:
-                self._left -= time.thread_time() - began
+                self.charge(time.thread_time() - began)
 
         self.spend(0)
         return await workers.run(timed)

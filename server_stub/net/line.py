@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -17,23 +18,43 @@ _SPARE_SOCKETS = 64
 """Beyond the limit on connections: for the page, and for telling clients that the server is full."""
 
 
-class Line(ServerConnection):
-    """`connections` is the limit of the whole server."""
+@dataclass
+class Census:
+    """Counts a server's open `sockets`, and the `connections` among them that it attends to, against its `limit`."""
 
-    def __init__(self, *arguments: Any, connections: int, unread_bytes: int, **options: Any) -> None:
+    limit: int
+    sockets: int = 0
+    connections: int = 0
+
+
+class Line(ServerConnection):
+    def __init__(self, *arguments: Any, census: Census, unread_bytes: int, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._connections, self._unread_bytes = connections, unread_bytes
+        self._census, self._unread_bytes = census, unread_bytes
 
     async def attend(self, converse: Callable[["Line"], Awaitable[None]]) -> None:
         """If `converse` raises `Rejected`, the client is told and the connection closes."""
+        census = self._census
+        census.connections += 1
         with suppress(ConnectionClosed):
             try:
-                if len(self.server.all_connections) > self._connections:
-                    raise Rejected("server_full", f"the server has its limit of {self._connections} connections")
+                if census.connections > census.limit:
+                    raise Rejected("server_full", f"the server has its limit of {census.limit} connections")
                 await converse(self)
             except Rejected as error:
                 self.tell(Error(error.code, str(error)))
                 await self.close(CloseCode.POLICY_VIOLATION, error.code)
+            finally:
+                census.connections -= 1
+
+    async def wait_for(self, event: asyncio.Event) -> None:
+        """Returns early if the client hangs up."""
+        waits: list[asyncio.Task[Any]] = [asyncio.create_task(event.wait()), asyncio.create_task(self.wait_closed())]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for wait in waits:
+                wait.cancel()
 
     async def hear(self) -> bytes:
         await asyncio.sleep(0)  # `recv` lets nobody else run while messages are waiting.
@@ -61,5 +82,10 @@ class Line(ServerConnection):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         """Sockets that have yet to speak take open files too, which the games need for their logs."""
         super().connection_made(transport)
-        if len(self.server.handler_tasks) > self._connections + _SPARE_SOCKETS:
+        self._census.sockets += 1
+        if self._census.sockets > self._census.limit + _SPARE_SOCKETS:
             self.transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._census.sockets -= 1
+        super().connection_lost(exc)

@@ -9,11 +9,12 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, Protocol, cast
 
-from websockets.asyncio.server import Server, serve
+from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.http11 import Request, Response
 
 from crayonrails.errors import BadInput
 from crayonrails.online.connection import SILENT
-from server_stub.net.line import Line
+from server_stub.net.line import Census, Line
 
 _CLOSING_SECONDS = 1
 _OPEN_FILES = 10_240
@@ -44,7 +45,7 @@ async def listening(
 ) -> AsyncIterator[tuple[Server, str]]:
     """Yields the server and its address. It has the port, and takes no connection until `start_serving`."""
     _allow_open_files()
-    make_line: Any = partial(Line, connections=limits.connections, unread_bytes=limits.unread_bytes)
+    make_line: Any = partial(Line, census=Census(limits.connections), unread_bytes=limits.unread_bytes)
     try:
         server = await serve(
             lambda line: cast(Line, line).attend(converse),
@@ -52,6 +53,7 @@ async def listening(
             port,
             ssl=tls,
             create_connection=make_line,
+            process_response=_without_body_for_head,
             compression=None,
             max_size=limits.message_bytes,
             close_timeout=_CLOSING_SECONDS,
@@ -72,6 +74,11 @@ async def listening(
         server.close()
         with suppress(TimeoutError):  # A request that is still being worked on must not hold up the end.
             await asyncio.wait_for(server.wait_closed(), 2 * _CLOSING_SECONDS)
+
+
+def _without_body_for_head(_: ServerConnection, request: Request, response: Response) -> None:
+    if request.method == "HEAD":
+        response.body = b""
 
 
 def in_url(host: str) -> str:

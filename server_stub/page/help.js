@@ -7,7 +7,7 @@ const PLAYING = [
   ["Run (R)", "Click a city to place your train, and later to run there. Load and deliver with the buttons."],
   ["Build (B)", "Click two mileposts, then confirm. Track starts from a major city or your own track. Run first."],
   ["Undo (U)", "Takes back anything in your turn until you draw a card."],
-  ["Hint (H)", "Shows what champion would do, and why."],
+  ["Hint (H)", "Shows what champion would do, and why, if the game allows hints. The result counts them."],
   ["Keyboard", "On the map, the arrows move a cursor and Enter clicks. The list of cities does the same."],
 ];
 const WATCHING = [

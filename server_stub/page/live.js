@@ -26,6 +26,10 @@ const connection = new Connection(address.get("key") ?? recall("key", ""), {
   lost() {
     showNotice("The server cannot be reached. This page keeps trying, and will go on where it was.");
   },
+  paused(reason) {
+    if (reason) showNotice(`The game is paused, and goes on by itself when it can be saved: ${reason}.`);
+    else showNotice();
+  },
   refused(error) {
     if (error.code === "wrong_key") return askForKey(complaint(error));
     const text = error.code === "replaced" ? "Your seat is open in another window." : complaint(error);

@@ -137,9 +137,9 @@ export class GameScreen {
   }
 
   /** @param {Position} position */
-  #drawStatus({ round, turn, ending, winner }) {
+  #drawStatus({ round, turn, ending, winner, players }) {
     const { seats, opening_rounds: opening } = this.film.setting;
-    const result = outcome(winner === null ? null : seats[winner].name, round);
+    const result = outcome({ winner: winner === null ? null : seats[winner].name, turns: round, ending }, players);
     const who = turn.seat === this.seat && this.isPlaying ? "Your turn" : seats[turn.seat].name;
     const onTurn = html("b", { class: `on-turn seat-${turn.seat}` }, who);
     fill(this.#status, ...(ending ? ["Game over"] : [`Turn ${round}`, onTurn, round <= opening && "building only"]));

@@ -7,6 +7,7 @@ type Child = Node | string | false | null | undefined;
 type Demand = { good: string; city: string; payout: number };
 type City = { name: string; at: Milepost; size: "small" | "medium" | "major"; goods?: string[] };
 type Seat = { name: string; bot: string };
+type Cause = "resignation" | "clock" | "error" | "limit";
 type Train = { name: string; loads: number; speed: number; upgrades: string[]; crossgrades: string[] };
 type Refused = { rule: string; code: string; reason: string };
 
@@ -41,6 +42,7 @@ type Player = {
   turns_to_lose: number;
   goal_met: boolean;
   resigned: boolean;
+  cause?: Cause;
   sections: number;
   majors: number;
 };
@@ -103,8 +105,21 @@ type Offer = {
 
 type Advice = { plan: string; actions: Action[]; story: string; reasons: Reasons };
 type Lesson = { step: number; turn: number; turns_lost: number; played: Action[]; story: string; better: Advice };
-type Listing = { game: string; board: string; players: number; seats: Seat[]; round: number };
-type Ended = { game: string; board: string; result: { winner: string | null; turns: number; players: Seat[] } };
+type Listing = {
+  game: string;
+  board: string;
+  players: number;
+  seats: Seat[];
+  round: number;
+  rules: Record<string, unknown>;
+  hints: boolean;
+};
+type Standing = Seat & { cause: Cause | null; hints: number };
+type Ended = {
+  game: string;
+  board: string;
+  result: { winner: string | null; turns: number; ending: string | null; players: Standing[] };
+};
 
 type Replies = {
   welcome: { boards: string[]; bots: string[]; limits: { messages_a_second: number; message_burst: number } };
@@ -113,8 +128,10 @@ type Replies = {
   seated: object;
   left: object;
   waiting: { listing: Listing };
-  state: { game: string; seat: number | null; seconds_left: number | null };
+  state: { game: string; seat: number | null; seconds_left: number | null; hints: boolean };
   update: { actor: number; seconds_left: number | null; forfeit: string | null };
+  paused: { reason: string };
+  resumed: object;
   over: object;
   game_log: { text: string };
   frames: { setting: Setting | null; frames: Frame[]; more: boolean; ended: boolean };

@@ -27,6 +27,7 @@ export class Visit {
   /** @type {Turn | null} */
   #turn = null;
   #hasEnded = false;
+  #allowsHints = false;
   #clock = new Clock();
   /** @type {(done: number) => void} */
   #onProgress = () => {};
@@ -67,8 +68,10 @@ export class Visit {
     else if (reply.type === "waiting") this.waiting.show(reply.listing);
     else if (reply.type === "progress") this.#onProgress(reply.done);
     else if (reply.type === "error") showNotice(complaint(reply.reason));
+    else if (reply.type === "paused") this.#clock.set(null);
     else if (reply.type === "state") {
       this.#seat = reply.seat;
+      this.#allowsHints = reply.hints;
       this.#clock.set(reply.seconds_left);
       this.feed.reload();
     } else if (reply.type === "update") {
@@ -112,10 +115,10 @@ export class Visit {
       fill(screen.tools, lobbyLink(), screen.linkButton());
     } else {
       const turn = new Turn(this.feed, screen.playback, this.#seat);
-      const controls = new Controls(screen, turn);
+      const controls = new Controls(screen, turn, this.#allowsHints);
       this.#turn = turn;
       remember("name", recall("name", film.setting.seats[this.#seat].name));
-      screen.arrange(controls.element, [screen.story, controls.hint, screen.charts]);
+      screen.arrange(controls.element, [screen.story, ...(controls.hint ? [controls.hint] : []), screen.charts]);
       const resign = () => (turn.isOpen ? showResign(turn) : turn.complain("You can resign in your own turn."));
       const links = button("Links", () => this.#showLinks());
       fill(screen.tools, lobbyLink(), links, button("Resign", resign));

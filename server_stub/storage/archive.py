@@ -2,129 +2,149 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from secrets import token_hex
+from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import replace
 
 from crayonrails.bot import BotType, installed_bot
 from crayonrails.errors import BadInput, CrayonError
 from crayonrails.events import GameOver
-from crayonrails.log import Entry, Log, read_log
+from crayonrails.log import MAX_LOG_BYTES, MAX_REASONS_BYTES, Entry, Log, parse_log, read_log
 from crayonrails.match import Match, Result
 from crayonrails.messages import Ended, Rejected
-from crayonrails.replay import Replay, redo
-from crayonrails.system.files import create_file, located, read_bytes, read_json, to_text
+from crayonrails.replay import Replay, redo, rules_of
+from crayonrails.system.appending import LineFile
+from crayonrails.system.files import located, read_bytes, read_json, to_text
 from server_stub.plans import shared_board, warm_up
-from server_stub.storage.claims import claim, private
+from server_stub.storage.claims import Identity, claim
+from server_stub.storage.game_files import GameFiles, Secrets, secrets_path
 from server_stub.storage.waiting_list import WaitingList
 
 logger = logging.getLogger(__name__)
 
 _LATEST_GAMES = 20
+_GAME_ID = re.compile("[0-9a-f]{12}")
+"""A file with any other name is not the server's, so it is neither served nor counted."""
 
 
-class Secrets(msgspec.Struct, frozen=True):
-    """`token_hashes` are those of the first seats. The server's bots sit in the rest."""
-
-    seed: int
-    token_hashes: tuple[str, ...]
-    casual: bool = False
-    pause_seconds: float = 0
+def new_game_id() -> str:
+    return token_hex(6)
 
 
 class SavedGame(NamedTuple):
-    """A game to go on with. `match` has taken `past`, and its log is open."""
+    """A game to go on with. `match` has taken `past`, and writes its log to `files`."""
 
     game_id: str
     match: Match
     secrets: Secrets
+    files: GameFiles | None = None
     bots: tuple[BotType, ...] = ()
     past: Sequence[Entry] = ()
 
 
 class Archive:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, identity: Identity) -> None:
         self.folder = folder
-        self.waiting = WaitingList(folder)
+        self.waiting = WaitingList(folder, identity)
+        self.log_bytes = 0
+        """What the logs take: as last measured, and what has been written since."""
+        self._identity = identity
 
-    def begin(self, game_id: str, secrets: Secrets) -> TextIO:
-        """Stores a new game's secrets and opens its log."""
-        path = self._log_path(game_id)
-        log = create_file(path)
-        try:
-            claim(log)
-            with open(_secrets_of(path), "xb", opener=private) as file:
-                file.write(msgspec.json.encode(secrets))
-        except OSError:
-            log.close()
-            path.unlink()
-            raise
-        return log
+    def begin(self, game_id: str, secrets: Secrets) -> GameFiles:
+        """Nothing is written yet."""
+        return GameFiles(self._log_path(game_id), replace(secrets, server=self._identity.mark(game_id)))
 
-    def finish(self, game_id: str) -> None:
-        _secrets_of(self._log_path(game_id)).unlink(missing_ok=True)
+    def measure(self) -> None:
+        self.log_bytes = sum(status.st_size for _, status in self._logs())
 
     def unfinished_games(self) -> Iterator[SavedGame]:
-        """Makes the folder if need be. A game that cannot go on is reported, and its files are kept."""
-        with located(self.folder):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            if not os.access(self.folder, os.W_OK):
-                raise BadInput("the folder for logs cannot be written")
-        for path in sorted(secrets.with_suffix(".jsonl") for secrets in self.folder.glob("*.secret")):
+        """A game that cannot go on is reported, and its files are kept."""
+        for game_id in sorted(path.stem for path in self.folder.glob("*.secret") if _GAME_ID.fullmatch(path.stem)):
             try:
-                yield _reopen(path)
-            except BlockingIOError:
-                continue  # Another server is playing it.
+                yield self._reopen(game_id)
             except (CrayonError, OSError) as error:
-                logger.warning("game %s cannot go on: %s", path.stem, error)
+                logger.warning("game %s cannot go on: %s", game_id, error)
 
     def result_of(self, game_id: str) -> Result:
-        path = self._finished_log(game_id)
+        path = self._ended_log(game_id)
         if (ended := _ending_of(path, path.stat().st_mtime_ns)) is None:
             raise unknown_game(game_id)
         return ended.result
 
     def latest(self) -> list[Ended]:
-        written = {}
-        for path in self.folder.glob("*.jsonl"):
-            with suppress(OSError):
-                if not _secrets_of(path).exists():
-                    written[path] = path.stat().st_mtime_ns
-        paths = sorted(written, key=written.__getitem__, reverse=True)[:_LATEST_GAMES]
+        written = {path: status.st_mtime_ns for path, status in self._logs() if not secrets_path(path).exists()}
+        newest_first = sorted(written, key=written.__getitem__, reverse=True)
+        paths = islice(filter(_ends_a_game, newest_first), _LATEST_GAMES)
         return [ended for path in paths if (ended := _ending_of(path, written[path]))]
 
     def read(self, game_id: str) -> Log:
         with suppress(BadInput):
-            log = read_log(self._finished_log(game_id))
+            log = read_log(self._ended_log(game_id))
             if log.entries and any(isinstance(event, GameOver) for event in log.entries[-1][1].events):
                 return log
         raise unknown_game(game_id)
 
     def log_of(self, game_id: str) -> str:
-        return to_text(read_bytes(self._finished_log(game_id)))
+        self.read(game_id)  # Only the log of a finished game is given out.
+        return to_text(read_bytes(self._log_path(game_id), MAX_LOG_BYTES))
 
-    def _finished_log(self, game_id: str) -> Path:
-        path = self._log_path(game_id)
+    def _ended_log(self, game_id: str) -> Path:
+        """`game_id` comes from the network."""
         with suppress(OSError):
-            # The name comes from the network. With a folder or a drive in it, it is not the stem.
-            if path.stem == game_id and path.is_file() and not _secrets_of(path).exists():
+            path = self._log_path(game_id)
+            if _GAME_ID.fullmatch(game_id) and path.is_file() and not secrets_path(path).exists():
                 return path
         raise unknown_game(game_id)
 
+    def _logs(self) -> Iterator[tuple[Path, os.stat_result]]:
+        for path in self.folder.glob("*.jsonl"):
+            with suppress(OSError):
+                if _GAME_ID.fullmatch(path.stem):
+                    yield path, path.stat()
+
     def _log_path(self, game_id: str) -> Path:
         return self.folder / f"{game_id}.jsonl"
+
+    def _reopen(self, game_id: str) -> SavedGame:
+        path = self._log_path(game_id)
+        secrets = read_json(secrets_path(path), Secrets)
+        self._identity.check(game_id, secrets.server)
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(LineFile(path))
+            if not claim(file.fileno()):  # Release 0.1.0 locks each log, and not the folder.
+                raise BadInput("another server is playing it")
+            text = _acknowledged(read_bytes(path, MAX_LOG_BYTES))
+            with located(path):
+                match, past = _play_again(parse_log(text), secrets.seed)
+            bots = tuple(installed_bot(seat.bot) for seat in match.seats[len(secrets.token_hashes) :])
+            warm_up(bots)
+            os.ftruncate(file.fileno(), len(text))
+            on_failure.pop_all()
+        with suppress(OSError):  # Some file systems keep no permissions.
+            path.chmod(0o600)
+        match.log = files = GameFiles(path, secrets, file)
+        if secrets.server != (mark := self._identity.mark(game_id)):
+            files.change_secrets(replace(secrets, server=mark))
+        return SavedGame(game_id, match, secrets, files, bots, past)
 
 
 def unknown_game(game_id: str) -> Rejected:
     return Rejected("unknown_game", f"there is no game {game_id!r} on this server")
 
 
-def _secrets_of(log: Path) -> Path:
-    return log.with_suffix(".secret")
+def _ends_a_game(path: Path) -> bool:
+    """A glance at the end, so that the logs of stopped games do not crowd the finished ones out of the list."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - 2 * MAX_REASONS_BYTES))
+        return b'"game_over"' in file.read()
+    return False
 
 
 @lru_cache(maxsize=4 * _LATEST_GAMES)
@@ -132,37 +152,26 @@ def _ending_of(path: Path, written: int) -> Ended | None:
     """None unless the file is the log of a finished game. `written` keeps the cache true to the file."""
     try:
         log = read_log(path)
-        result = Replay(log, shared_board(log.header.board, log.header.rules)).finish()
+        result = Replay(log, shared_board(log.header.board, rules_of(log.header))).finish()
     except BadInput:
         return None
     return Ended(path.stem, log.header.board.name, result) if result.ending else None
 
 
-def _reopen(path: Path) -> SavedGame:
-    file = path.open("r+", encoding="utf-8", newline="\n")
-    try:
-        claim(file)
-        # A line without its end was never acknowledged, and its sender will send it again.
-        file.truncate(read_bytes(path).rfind(b"\n") + 1)
-        file.seek(0, os.SEEK_END)
-        saved = _play_again(path)
-    except BaseException:
-        file.close()
-        raise
-    saved.match.log = file
-    return saved
+def _acknowledged(log: bytes) -> bytes:
+    """A crash may leave half a line, and a power cut zeros in place of the lines that were not yet synced."""
+    written = log.partition(b"\0")[0]
+    return written[: written.rfind(b"\n") + 1]
 
 
-def _play_again(path: Path) -> SavedGame:
-    secrets = read_json(_secrets_of(path), Secrets)
-    log = read_log(path)
+def _play_again(log: Log, seed: int) -> tuple[Match, list[Entry]]:
     header = log.header
-    match = Match.begin(shared_board(header.board, header.rules), header.seats, secrets.seed)
+    match = Match.begin(shared_board(header.board, rules_of(header)), header.seats, seed)
     if not log.intact or match.game.deal != header.deal:
-        raise BadInput(f"{path}: line {log.header_line} is not the header that the game was dealt with")
+        raise BadInput(f"line {log.header_line} is not the header that the game was dealt with")
+    past = []
     for number, entry in log.entries:
-        with located(f"{path}: line {number}"):
+        with located(f"line {number}"):
             redo(match, entry)
-    bots = tuple(installed_bot(seat.bot) for seat in header.seats[len(secrets.token_hashes) :])
-    warm_up(bots)
-    return SavedGame(path.stem, match, secrets, bots, [entry for _, entry in log.entries])
+        past.append(entry)
+    return match, past

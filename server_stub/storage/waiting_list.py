@@ -1,9 +1,10 @@
 """Keeps the casual games that wait for players, so that their links outlive the server."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,9 +12,10 @@ from crayonrails.boardfile import BoardFile
 from crayonrails.bot import installed_bot
 from crayonrails.errors import CrayonError
 from crayonrails.log import Seat
+from crayonrails.system.atomic import WriteError, write_atomically
 from server_stub.plans import Plan, shared_board, warm_up
-from server_stub.room import Guest, Room
-from server_stub.storage.claims import claim, private
+from server_stub.room import Guest
+from server_stub.storage.claims import Identity
 
 logger = logging.getLogger(__name__)
 
@@ -25,65 +27,63 @@ class _Invitation(msgspec.Struct, frozen=True):
     bots: list[str]
     seed: int | None
     pause_seconds: float
+    hints: bool = True
+    server: str | None = None
+
+
+class WaitingGame(NamedTuple):
+    game_id: str
+    plan: Plan
+    guests: list[Guest]
 
 
 class WaitingList:
-    """A game's file has a line for its setup, then one for its guests each time that they change."""
+    """A game's file has a line for its setup, and its guests in the last whole line."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._files: dict[str, BinaryIO] = {}
+    def __init__(self, folder: Path, identity: Identity) -> None:
+        self._folder, self._identity = folder, identity
 
-    def save(self, room: Room, guests: Sequence[Guest]) -> None:
-        file = self._files.get(room.game_id)
-        if file is None:
-            file = self._files[room.game_id] = open(self._path(room.game_id), "xb", opener=private)  # noqa: SIM115
-            claim(file)
-            plan = room.plan
-            rules, bots = msgspec.to_builtins(plan.board.rules), [bot.name for bot in plan.bots]
-            _append(file, _Invitation(plan.board.file, rules, plan.players, bots, plan.seed, plan.pause_seconds))
-        _append(file, [(guest.seat, guest.token_hash) for guest in guests])
+    def save(self, game_id: str, plan: Plan, guests: Sequence[Guest]) -> None:
+        """Raises `WriteError`, and the file is then as it was."""
+        rules, bots = msgspec.to_builtins(plan.board.rules), [bot.name for bot in plan.bots]
+        mark = self._identity.mark(game_id)
+        setup = _Invitation(plan.board.file, rules, plan.players, bots, plan.seed, plan.pause_seconds, plan.hints, mark)
+        lines = msgspec.json.Encoder().encode_lines([setup, [(guest.seat, guest.token_hash) for guest in guests]])
+        write_atomically(self._path(game_id), lines, private=True)
 
     def strike(self, game_id: str) -> None:
-        if game_id in self._files:
-            self.release(game_id)
-            self._path(game_id).unlink(missing_ok=True)
+        with suppress(OSError):
+            self._path(game_id).unlink()
 
-    def release(self, game_id: str) -> None:
-        """Leaves the game to the next server."""
-        if file := self._files.pop(game_id, None):
-            file.close()
-
-    def rooms(self, now: float) -> Iterator[Room]:
-        """A file that cannot be read is reported and kept."""
+    def games(self, running: Container[str]) -> Iterator[WaitingGame]:
+        """A file that cannot be used is reported and kept."""
         for path in sorted(self._folder.glob("*.waiting")):
             try:
-                if path.with_suffix(".jsonl").exists():
-                    path.unlink()  # The server stopped just as the game began.
-                else:
-                    yield self._reopen(path, now)
+                if path.stem in running:
+                    self.strike(path.stem)  # The server stopped just as the game began.
+                elif not _has_actions(path.with_suffix(".jsonl")):
+                    yield self._reopen(path)
             except (CrayonError, OSError, ValueError, msgspec.DecodeError) as error:
-                self.release(path.stem)
-                if not isinstance(error, BlockingIOError):  # That one is another server's.
-                    logger.warning("game %s cannot go on waiting: %s", path.stem, error)
+                logger.warning("game %s cannot go on waiting: %s", path.stem, error)
 
-    def _reopen(self, path: Path, now: float) -> Room:
-        file = self._files[path.stem] = path.open("r+b")
-        claim(file)
-        whole_lines = file.read().rpartition(b"\n")[0]
-        first, *_, last = whole_lines.split(b"\n")
-        file.truncate(file.seek(len(whole_lines) + 1))
+    def _reopen(self, path: Path) -> WaitingGame:
+        first, *_, last = path.read_bytes().rpartition(b"\n")[0].split(b"\n")
         kept = msgspec.json.decode(first, type=_Invitation)
+        self._identity.check(path.stem, kept.server)
         bots = tuple(map(installed_bot, kept.bots))
         warm_up(bots)
-        plan = Plan(shared_board(kept.board, kept.rules), kept.players, bots, kept.seed, True, kept.pause_seconds)
+        board = shared_board(kept.board, kept.rules)
+        plan = Plan(board, kept.players, bots, kept.seed, True, kept.pause_seconds, kept.hints)
         guests = [Guest(*guest) for guest in msgspec.json.decode(last, type=list[tuple[Seat, str]])]
-        return Room(path.stem, plan, now, guests)
+        if kept.server != self._identity.mark(path.stem):
+            with suppress(WriteError):  # The game still waits, and the next guest's coming marks it.
+                self.save(path.stem, plan, guests)
+        return WaitingGame(path.stem, plan, guests)
 
     def _path(self, game_id: str) -> Path:
         return self._folder / f"{game_id}.waiting"
 
 
-def _append(file: BinaryIO, line: object) -> None:
-    file.write(msgspec.json.encode(line) + b"\n")
-    file.flush()
+def _has_actions(log: Path) -> bool:
+    """Beginning such a game again would replace its log. A log with none is what a failed start left."""
+    return log.exists() and log.read_bytes().count(b"\n") > 1

@@ -9,7 +9,6 @@ from crayonrails.board import Board
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
 from crayonrails.showing.reasons import Reasons, Weighed
-from crayonrails.system.files import create_file
 from server_stub.documents import replay_page
 from tests.browser.support import (
     BOARD_FILE,
@@ -36,7 +35,7 @@ def written(log_path, folder):
 
 @pytest.fixture
 def replay_url(tmp_path):
-    with create_file(path := tmp_path / "game.jsonl") as log:
+    with (path := tmp_path / "game.jsonl").open("x", encoding="utf-8") as log:
         match = Match.begin(Board(BOARD_FILE, {"cash_to_win": 70}), [Seat(USER, USER)], 1, log=log)
         match.submit(0, Build(LINE), REASONS)
         for action in (EndTurn(), EndTurn(), Place(LINE[0]), PickUp(ORE), Move(LINE), Deliver(0, 0), EndTurn()):

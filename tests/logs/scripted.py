@@ -11,7 +11,6 @@ from crayonrails.boardfile import Area, Derailment, Ferry, Flood
 from crayonrails.errors import Refusal
 from crayonrails.log import Seat
 from crayonrails.match import Match
-from crayonrails.system.files import create_file
 from tests.staging import ALPHA, BETA, MIDWAY, card, cards, line, river, snapshot, tiny_board
 
 SAMPLE = Path(__file__).with_name("format-1.jsonl")
@@ -41,7 +40,7 @@ _TURNS = [
 def play_scripted_game(path):
     """Writes the log, and returns what the table looked like after each action."""
     seen = []
-    with create_file(path) as log:
+    with path.open("x", encoding="utf-8", newline="\n") as log:
         match = Match.begin(tiny_board(**_PARTS), [Seat("Åse", "script"), Seat("Łukasz", "script")], 1, _DECK, log)
         for turn in _TURNS:
             for action in turn:

@@ -43,7 +43,7 @@ BROKEN = {
     "a deep header": (b'{"rules":' + b"[" * 2_000_000 + b"\n", "line 1 is nested too deeply"),
     "a deep event": (HEADER + b'{"events":[{"x":' + b"[" * 2_000_000 + b"\n", "line 2 is nested too deeply"),
     "a long name": (DATA.replace(b"tiny", b"x" * 1001), "1 to 80 characters, not 1001"),
-    "too many lines": (DATA + b"\n" * log.MAX_LINES, "limit of 500,000 lines"),
+    "too many lines": (DATA + b"\n" * log.MAX_LINES, "limit of 5,000,000 lines"),
 }
 
 
@@ -90,7 +90,7 @@ def test_a_log_cut_short_is_an_unfinished_game(capsys, saved):
 def test_a_log_may_have_just_the_limit_of_lines(saved, ending):
     full = DATA + b"\n" * (log.MAX_LINES - DATA.count(b"\n") - 1) + ending
     assert len(read_log(saved(full)).entries) == 25
-    with pytest.raises(BadInput, match="limit of 500,000 lines"):
+    with pytest.raises(BadInput, match="limit of 5,000,000 lines"):
         read_log(saved(b"\n" + full))
 
 

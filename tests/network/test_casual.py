@@ -2,7 +2,7 @@
 
 from crayonrails.actions import EndTurn
 from crayonrails.messages import Act, Join, Left, Limits, Over, State
-from server_stub.storage.archive import Archive
+from server_stub.admission import Share
 from tests.network.helpers import assert_one_line, run, serving, wire
 from tests.network.test_lobby import PLAN, Inbox, code_of, new_lobby, only_room, sit
 
@@ -18,7 +18,7 @@ def test_a_seat_is_held_for_a_player_who_is_away_and_strangers_are_not_led_to_it
     lobby.leave(host)
     lobby.tick(now=29 * DAY)
     friend = Inbox()
-    lobby.join(friend, Join("friend"), only_room(lobby), now=29 * DAY)
+    lobby.join(friend, Share(Limits()), Join("friend"), only_room(lobby), now=29 * DAY)
     assert [seat.name for seat in friend.messages[-1].seats] == ["host", "friend"]
     assert lobby.games_of(TOKEN) == tuple(lobby.rooms)
     lobby.tick(now=58 * DAY)
@@ -56,7 +56,6 @@ async def test_waiting_and_the_long_clock_outlive_the_server(logs, caplog):
     join = {"type": "join", "name": "host", "token": TOKEN, "setup": {"casual": True, "players": 3, "bots": ["random"]}}
     async with serving(logs=logs) as server, wire(server.url) as host:
         game = (await host.ask(join, "seated"))["game"]
-        assert list(Archive(logs).waiting.rooms(now=0)) == []
     path = logs / f"{game}.waiting"
     assert TOKEN not in path.read_text(encoding="utf-8")
     path.write_bytes(path.read_bytes() + b'[[{"name":"to')

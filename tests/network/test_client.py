@@ -15,7 +15,6 @@ from websockets.uri import parse_uri
 from crayonrails.actions import Deliver, EndTurn
 from crayonrails.bot import Bot, BotType
 from crayonrails.errors import CrayonError
-from crayonrails.log import read_log
 from crayonrails.messages import Join, Limits, Setup
 from crayonrails.online.client import Client
 from crayonrails.online.connection import Address, Unreachable
@@ -75,7 +74,7 @@ async def test_no_action_is_lost_or_doubled_whichever_message_the_line_swallows(
 
     async with faulty_line(server.url, swallow) as url:
         over = await client(url).play()
-    (log,) = logs.iterdir()
+    (log,) = logs.glob("*.jsonl")
     assert next(seen) > 1
     assert log.read_text(encoding="utf-8") == local_log(5)
     assert over.result == verified_result(log)
@@ -164,16 +163,6 @@ async def test_a_broken_log_is_reported_and_kept_and_the_other_games_go_on(logs,
         assert list(server.lobby.rooms) == [sound.stem]
     assert "line 2" in caplog.text
     assert broken.read_bytes() == changed
-
-
-async def test_a_second_server_on_the_folder_leaves_running_games_alone(server, logs):
-    async with wire(server.url) as player:
-        game = (await player.ask({"type": "join", "name": "a", "setup": {"players": 1}}, "state"))["game"]
-        async with serving(logs=logs) as second, wire(second.url) as spy:
-            assert not second.lobby.rooms
-            assert (await spy.ask({"type": "get_log", "game": game}, "error"))["code"] == "unknown_game"
-        await player.act(0, END_TURN)
-    assert len(read_log(logs / f"{game}.jsonl").entries) == 1
 
 
 async def test_the_client_gives_up_on_a_server_that_stays_away():

@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 import time
+from itertools import chain
 
 import pytest
 
@@ -130,7 +131,8 @@ def test_a_bot_that_raises_shows_its_traceback_and_forfeits(board_path, bots, na
 def test_bad_input_to_match_touches_no_log(board_path, tmp_path, arguments, words):
     old = tmp_path / "old.jsonl"
     old.write_text("precious")
-    assert_one_line(run("match", "--map", board_path, "--bots", "random", "--log", old, "--force", *arguments), words)
+    options = {"--map": board_path, "--bots": "random", "--log": old} | dict([arguments])
+    assert_one_line(run("match", "--force", *chain.from_iterable(options.items())), words)
     assert old.read_text() == "precious"
 
 
@@ -224,7 +226,7 @@ def test_a_killed_client_returns_to_its_seat_with_its_token(board_path, bots, lo
         with started(*connect, "--bot", f"{bots}:Stuck") as crashed:
             assert "stuck\n" in iter(crashed.stderr.readline, "")
         result = json.loads(run(*connect, "--bot", "random").stdout)
-    assert (result["players"][0]["name"], result["ending"], len(list(logs.iterdir()))) == ("Stuck", "turn_limit", 1)
+    assert (result["players"][0]["name"], result["ending"], len(list(logs.glob("[!.]*")))) == ("Stuck", "turn_limit", 1)
 
 
 def test_wss_works_and_an_unknown_certificate_is_refused(board_path, logs, tmp_path):

@@ -124,7 +124,7 @@ async def test_a_bad_setup_is_explained_and_opens_nothing(server, logs, setup, w
     async with wire(server.url) as client:
         error = await client.ask({"type": "create", "setup": setup}, "error")
     assert (error["code"], words in error["reason"]) == ("bad_request", True), error
-    assert (server.lobby.rooms, list(logs.iterdir())) == ({}, [])
+    assert (server.lobby.rooms, list(logs.glob("[!.]*"))) == ({}, [])
 
 
 async def test_a_huge_board_is_refused_before_it_is_generated(server, monkeypatch):

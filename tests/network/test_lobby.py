@@ -1,6 +1,5 @@
 """The lobby, with lists for peers and the time given by hand."""
 
-import errno
 import gc
 import weakref
 
@@ -11,10 +10,26 @@ from crayonrails.actions import EndTurn, Resign
 from crayonrails.board import Board
 from crayonrails.boardfile import Area, Fog
 from crayonrails.errors import BadInput
-from crayonrails.messages import Act, Error, Join, Limits, Over, Rejected, Seated, Setup, State, Update, Waiting
+from crayonrails.messages import (
+    Act,
+    Join,
+    Limits,
+    Over,
+    Paused,
+    Rejected,
+    Resumed,
+    Seated,
+    Setup,
+    State,
+    Update,
+    Waiting,
+)
+from server_stub.admission import Share
 from server_stub.lobby import Lobby
 from server_stub.plans import Plan, shared_board
 from server_stub.storage.archive import Archive
+from server_stub.storage.claims import Identity
+from tests.disks import file_size_limit
 from tests.network.helpers import BOARD_FILE, RANDOM, verified_result
 
 PLAN = Plan(Board(BOARD_FILE), 2, ())
@@ -30,12 +45,17 @@ class Inbox:
 
 
 def new_lobby(folder=None, **limits):
-    return Lobby(Limits(**limits), folder and Archive(folder), seat_bot=None)
+    return Lobby(Limits(**limits), PLAN.board, folder and Archive(folder, Identity()), seat_bot=lambda *_: Inbox())
+
+
+def create(lobby, plan, share=None):
+    lobby.create(peer := Inbox(), share or Share(Limits()), plan, now=0)
+    return peer
 
 
 def sit(lobby, name, plan=PLAN, **fields):
     peer, join = Inbox(), Join(name, **fields)
-    lobby.join(peer, join, lobby.room_for(join, plan) or plan, now=0)
+    lobby.join(peer, Share(Limits()), join, lobby.room_for(join, plan) or plan, now=0)
     return peer
 
 
@@ -98,7 +118,10 @@ def test_a_stranger_gets_no_seat_in_a_running_game_and_a_watcher_cannot_act():
     lobby = new_lobby()
     lobby.leave([sit(lobby, "a"), sit(lobby, "b")][0])
     stranger = Inbox()
-    assert code_of(lambda: lobby.join(stranger, Join("a", token="x" * 16), only_room(lobby), 0)) == "game_full"
+    assert (
+        code_of(lambda: lobby.join(stranger, Share(Limits()), Join("a", token="x" * 16), only_room(lobby), 0))
+        == "game_full"
+    )
     lobby.watch(stranger, only_room(lobby), now=0)
     assert stranger.messages[0].seat is None
     assert code_of(lambda: lobby.act(stranger, Act(0, EndTurn()), now=0)) == "not_playing"
@@ -107,7 +130,7 @@ def test_a_stranger_gets_no_seat_in_a_running_game_and_a_watcher_cannot_act():
 def test_one_connection_holds_one_seat():
     lobby = new_lobby()
     peer = sit(lobby, "a")
-    assert code_of(lambda: lobby.join(peer, Join("b"), only_room(lobby), now=0)) == "already_seated"
+    assert code_of(lambda: lobby.join(peer, Share(Limits()), Join("b"), only_room(lobby), now=0)) == "already_seated"
 
 
 @pytest.mark.parametrize("name", ["", "  ", "red\x1b[31m"])
@@ -120,24 +143,24 @@ def test_a_bad_name_opens_no_game(name):
 
 def test_limits_on_games_boards_and_watchers():
     lobby = new_lobby(games=2, watchers_a_game=1, mileposts_in_all=20)
-    lobby.create(Inbox(), PLAN, now=0)
+    create(lobby, PLAN)
     assert code_of(lambda: lobby.watch(Inbox(), only_room(lobby), now=0)) == "game_full"
-    assert code_of(lambda: lobby.create(Inbox(), Plan(Board(BOARD_FILE), 2, ()), now=0)) == "server_full"
-    lobby.create(Inbox(), PLAN, now=0)
-    assert code_of(lambda: lobby.create(Inbox(), PLAN, now=0)) == "server_full"
+    assert code_of(lambda: create(lobby, Plan(Board(BOARD_FILE), 2, ()))) == "server_full"
+    create(lobby, PLAN)
+    assert code_of(lambda: create(lobby, PLAN)) == "server_full"
 
 
 def test_a_small_board_with_large_event_areas_counts_for_its_memory():
     foggy = replace(BOARD_FILE, events=(Fog("fog", Area(9, ("Aston",))),) * 10)
     lobby = new_lobby(mileposts_in_all=20)
-    assert code_of(lambda: lobby.create(Inbox(), Plan(Board(foggy), 2, ()), now=0)) == "server_full"
+    assert code_of(lambda: create(lobby, Plan(Board(foggy), 2, ()))) == "server_full"
 
 
 def test_each_of_the_servers_bots_counts_its_board():
     lobby = new_lobby(mileposts_for_bots=24)
-    lobby.create(Inbox(), Plan(PLAN.board, 3, (RANDOM, RANDOM)), now=0)
-    assert code_of(lambda: lobby.create(Inbox(), Plan(PLAN.board, 2, (RANDOM,)), now=0)) == "server_full"
-    lobby.create(Inbox(), PLAN, now=0)
+    create(lobby, Plan(PLAN.board, 3, (RANDOM, RANDOM)))
+    assert code_of(lambda: create(lobby, Plan(PLAN.board, 2, (RANDOM,)))) == "server_full"
+    create(lobby, PLAN)
 
 
 def test_a_board_stays_shared_however_many_others_are_made():
@@ -155,20 +178,25 @@ def test_an_action_is_on_disk_before_it_is_acknowledged(tmp_path):
     assert lines_at_acknowledgement == [2]
 
 
-def test_an_action_that_cannot_be_logged_is_not_acknowledged_and_the_game_goes_on_later(tmp_path):
-    lobby = new_lobby(tmp_path)
-    peer, _ = sit(lobby, "a"), sit(lobby, "b")
-
-    def full_disk(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    only_room(lobby).table.match.log.write = full_disk
-    lobby.act(peer, Act(0, EndTurn()), now=0)
-    assert peer.kinds()[-2:] == [State, Error]
-    assert not lobby.rooms
-    (saved,) = Archive(tmp_path).unfinished_games()
-    saved.match.log.close()
-    assert saved.past == []
+def test_an_action_that_cannot_be_logged_is_told_when_it_can_be_and_no_clock_runs_meanwhile(tmp_path):
+    lobby = new_lobby(tmp_path, turn_seconds=60)
+    peer, rival = sit(lobby, "a"), sit(lobby, "b", token="t" * 16)
+    (log,) = tmp_path.glob("*.jsonl")
+    before = log.read_bytes()
+    with file_size_limit(len(before) + 10):
+        lobby.act(peer, Act(0, EndTurn()), now=0)
+        lobby.leave(rival)
+        returned = sit(lobby, "b", token="t" * 16)
+        for now in range(1000):
+            lobby.tick(now)
+    assert (peer.kinds()[-2:], returned.kinds(), log.read_bytes()) == ([State, Paused], [Seated, Paused], before)
+    lobby.tick(now=1000)
+    assert (peer.kinds()[-3:], returned.kinds()[2:]) == ([Paused, Resumed, Update], [Resumed, State])
+    assert (rival.kinds()[-1], returned.messages[-1].step, log.read_bytes().count(b"\n")) == (Paused, 1, 2)
+    lobby.tick(now=1059)
+    assert peer.kinds()[-1] is Update
+    lobby.tick(now=1060)
+    assert peer.messages[-1].result.winner == "a"
 
 
 def test_a_finished_game_leaves_memory_and_only_its_log_stays(tmp_path):
@@ -180,7 +208,7 @@ def test_a_finished_game_leaves_memory_and_only_its_log_stays(tmp_path):
     assert table() is None
     (log,) = tmp_path.iterdir()
     assert rival.messages[-1] == Over(log.stem, verified_result(log))
-    lobby.join(peer, Join("a"), PLAN, now=0)
+    lobby.join(peer, Share(Limits()), Join("a"), PLAN, now=0)
 
 
 def test_a_crashed_player_forfeits_by_the_clock():

@@ -148,7 +148,7 @@ async def test_the_server_plays_on_while_it_advises_and_turns_away_a_crowd(monke
         wire(server.url) as second,
     ):
         for client in (first, second):
-            await client.ask(SOLO, "state")
+            await client.ask(SOLO | {"setup": SOLO["setup"] | {"hints": True}}, "state")
         await first.send({"type": "get_hint", "step": 0, "after": [BUILD]})
         await until(thinking.is_set)
         assert (await second.ask({"type": "get_hint", "step": 0}, "error"))["code"] == "busy"

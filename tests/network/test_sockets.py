@@ -2,11 +2,13 @@
 
 import asyncio
 import os
+import re
 import signal
 import threading
 from http import HTTPStatus
 
 import pytest
+from websockets.uri import parse_uri
 
 from crayonrails.errors import BadInput, CrayonError
 from crayonrails.messages import Limits
@@ -27,17 +29,39 @@ def use_proxy(monkeypatch):
 
 
 @pytest.mark.parametrize("target", ["{url}", "ws://127.0.0.1:port/", "/elsewhere"])
-async def test_a_redirect_is_named_and_the_key_does_not_follow_it(server, target):
-    location = target.format(url=server.url)
+async def test_a_redirect_is_named_and_the_key_does_not_follow_it(target):
+    """websockets has no public switch for this, so this test guards an upgrade of it."""
+    overheard = []
 
-    def redirect(connection, _):
-        response = connection.respond(HTTPStatus.FOUND, "")
-        response.headers["Location"] = location
-        return response
+    async def listen(socket):
+        overheard.append(await socket.recv())
 
-    async with fake_server(None, process_request=redirect) as url:
-        with pytest.raises(CrayonError, match=f"redirects to {location}"):
+    def redirect(connection, request):
+        if request.path == "/":
+            response = connection.respond(HTTPStatus.FOUND, "")
+            response.headers["Location"] = location
+            return response
+        return None
+
+    async with fake_server(listen) as other, fake_server(listen, process_request=redirect) as url:
+        location = target.format(url=other)
+        with pytest.raises(CrayonError) as raised:
             await list_games(Address(url, "sesame"))
+    assert overheard == []
+    assert f"redirects to {location}" in str(raised.value)
+
+
+@pytest.mark.parametrize("path", ["/", "/nowhere"])
+async def test_head_gets_the_headers_of_get_and_no_body(server, path):
+    answers = []
+    for method in ("GET", "HEAD"):
+        reader, writer = await asyncio.open_connection("127.0.0.1", parse_uri(server.url).port)
+        writer.write(f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        answers.append(re.sub(rb"Date: .*", b"", await reader.read()).partition(b"\r\n\r\n"))
+        writer.close()
+    (headers, _, body), head = answers
+    assert f"Content-Length: {len(body)}".encode() in headers
+    assert head == (headers, b"\r\n\r\n", b"")
 
 
 async def test_a_proxy_is_not_used_for_loopback(server, use_proxy, dead_url):

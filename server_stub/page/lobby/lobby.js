@@ -3,7 +3,7 @@
 /** @import {Connection} from "../net/connection.js" */
 import { fill, html } from "../dom.js";
 import { listGames } from "../net/seats.js";
-import { counted, outcome } from "../words.js";
+import { counted, outcome, terms } from "../words.js";
 import { newGameForm } from "./new-game.js";
 import { showSheet } from "./sheet.js";
 
@@ -34,15 +34,24 @@ export class Lobby {
   async #list() {
     const { games, seats } = await listGames(this.connection);
     const finished = await this.connection.ask({ type: "list_finished" }, "finished");
-    const entryFor = (/** @type {Listing} */ { game, board, players, seats: taken, round }) => {
+    const entryFor = (/** @type {Listing} */ listing) => {
+      const { game, board, players, seats: taken, round } = listing;
       const state = round ? `turn ${round}` : `waits for ${counted(players - taken.length, "player")}`;
-      return entry(game, taken, `${board} · ${state}`, seats.has(game) ? "Go on" : round ? "Watch" : "Join");
+      return entry(
+        game,
+        taken,
+        [board, state, ...terms(listing)].join(" · "),
+        seats.has(game) ? "Go on" : round ? "Watch" : "Join",
+      );
     };
     const own = games.filter(({ game }) => seats.has(game)).map(entryFor);
     const others = games.filter(({ game }) => !seats.has(game)).map(entryFor);
-    const ended = finished.games.map(({ game, board, result }) =>
-      entry(game, result.players, `${board} · ${outcome(result.winner, result.turns)}`, "Replay"),
-    );
+    const ended = finished.games.map(({ game, board, result }) => {
+      const hinted = result.players
+        .filter(({ hints }) => hints)
+        .map(({ name, hints }) => `${name} took ${counted(hints, "hint")}`);
+      return entry(game, result.players, [board, outcome(result, result.players), ...hinted].join(" · "), "Replay");
+    });
     const none = !games.length && html("p", { class: "quiet" }, "No game waits or runs.");
     fill(
       this.#games,

@@ -5,7 +5,7 @@ import { addressWith } from "../address.js";
 import { button, fill, html } from "../dom.js";
 import { ownToken } from "../net/seats.js";
 import { linkField } from "../sharing.js";
-import { complaint, counted } from "../words.js";
+import { complaint, counted, terms } from "../words.js";
 import { field, form, nameInput, showSheet, submitButton } from "./sheet.js";
 
 const LOCAL_ONLY =
@@ -26,7 +26,9 @@ export class WaitingRoom {
   }
 
   /** @param {Listing} listing */
-  show({ board, players, seats }) {
+  show(listing) {
+    const { board, players, seats } = listing;
+    const unusual = terms(listing).join(" · ");
     const name = nameInput();
     const join = () =>
       this.#try(this.connection.ask({ type: "join", name: name.value, token: ownToken(), game: this.game }, "seated"));
@@ -44,6 +46,7 @@ export class WaitingRoom {
     fill(
       this.#element,
       html("h1", {}, `A game on ${board} waits for ${counted(free, "more player")}`),
+      unusual !== "" && html("p", { class: "quiet" }, `In this game: ${unusual}`),
       this.isSeated ? invitation : form(join, field("Your name", name), submitButton("Take a seat")),
       this.#trouble,
       html("h2", {}, "At the table"),

@@ -42,7 +42,7 @@ export class Connection {
 
   /**
    * @param {string} key
-   * @param {{opened(): void, lost(): void, refused(error: Rejection): void}} handlers
+   * @param {{opened(): void, lost(): void, paused(reason: string | null): void, refused(error: Rejection): void}} handlers
    */
   constructor(key, handlers) {
     this.key = key;
@@ -101,6 +101,8 @@ export class Connection {
     } else if (reply.type === "error" && ["wrong_key", "wrong_protocol", "replaced"].includes(reply.code)) {
       this.#close();
       return this.handlers.refused(new Rejection(reply.code, reply.reason));
+    } else if (reply.type === "paused" || reply.type === "resumed") {
+      this.handlers.paused(reply.type === "paused" ? reply.reason : null);
     } else if (question && (reply.type === "error" || question.answers.includes(reply.type))) {
       this.#questions.shift();
       this.#sendNext();

@@ -2,6 +2,7 @@
 
 import { swatch } from "../board/crayons.js";
 import { fill, html } from "../dom.js";
+import { departure } from "../words.js";
 
 /**
  * @param {HTMLElement} list
@@ -21,7 +22,7 @@ export function drawPlayers(list, setting, position, seats) {
     const facts = `speed ${train?.speed}${goal ? ` · ${Math.min(player.majors, goal)}/${goal} majors` : ""}`;
     const remarks = [
       seat === position.winner && "winner",
-      player.resigned && "resigned",
+      player.resigned && departure(player.cause),
       player.goal_met && !position.ending && "goal met",
       (player.turns_to_lose > 0 || (isOnTurn && position.turn.lost)) && "derailed",
       player.debt > 0 && `owes ${player.debt}`,

@@ -4,7 +4,7 @@
 /** @import {Turn} from "./turn.js" */
 import { button, fill, html, isSpokenFor, select } from "../dom.js";
 import { speedChoice } from "../panels/transport.js";
-import { counted } from "../words.js";
+import { counted, departure } from "../words.js";
 import { Aiming } from "./aiming.js";
 import { showDiscard, showUpgrades, trainButtons } from "./choices.js";
 import { HintTab } from "./hint.js";
@@ -19,12 +19,13 @@ export class Controls {
   /**
    * @param {GameScreen} screen
    * @param {Turn} turn
+   * @param {boolean} allowsHints
    */
-  constructor(screen, turn) {
+  constructor(screen, turn, allowsHints) {
     this.screen = screen;
     this.turn = turn;
     this.aiming = new Aiming(turn, screen.map);
-    this.hint = new HintTab(turn, screen.map);
+    this.hint = allowsHints ? new HintTab(turn, screen.map) : null;
     this.speed = speedChoice(turn.playback);
     const bar = html("div", { class: "row" }, this.#jobs, this.#cityPicker(), this.#ends);
     this.element = html(
@@ -60,7 +61,7 @@ export class Controls {
       this.#ends,
       button("Upgrade", () => showUpgrades(turn, screen.film.setting), { disabled }),
       button("New hand", () => showDiscard(turn), { disabled }),
-      button("Hint", () => this.#askForHint(), { disabled, title: "H" }),
+      this.hint && button("Hint", () => this.#askForHint(), { disabled, title: "H" }),
       button("Undo", () => turn.undo(), { disabled: disabled || !turn.canUndo, title: "U" }),
       // The second half of a double click must not end the next turn too.
       button("End turn", (event) => event.detail < 2 && turn.take({ type: "end_turn" }), {
@@ -89,7 +90,7 @@ export class Controls {
     const { turn, players } = playback.moment.position;
     const { name } = playback.film.setting.seats[turn.seat];
     const text = players[seat].resigned
-      ? "You have resigned."
+      ? `You have ${departure(players[seat].cause)}.`
       : turn.seat === seat
         ? "Waiting for the server…"
         : `${name} is playing.`;
@@ -111,6 +112,7 @@ export class Controls {
   }
 
   #askForHint() {
+    if (!this.hint) return;
     this.screen.tabs.show(this.hint);
     this.hint.ask();
   }

@@ -1,0 +1,46 @@
+"""The file of `match --log`."""
+
+from pathlib import Path
+
+from crayonrails.system.appending import LineFile
+from crayonrails.system.atomic import WriteError, is_stream, write_output
+
+
+class LogFile:
+    """A new file grows as the game is played. One that exists is replaced only by the log of a whole game."""
+
+    def __init__(self, path: Path, overwrite: bool) -> None:
+        self._path, self._overwrite = path, overwrite
+        self._replaces = overwrite and path.exists() and not is_stream(path)
+        self._unwritten: list[bytes] = []
+        self._file: LineFile | None = None
+        self._failure: WriteError | None = None
+
+    def write(self, line: str) -> None:
+        self._unwritten.append(line.encode().removesuffix(b"\n"))
+
+    def flush(self) -> None:
+        if self._replaces:
+            return
+        try:
+            if self._file is None:
+                self._file = LineFile.create(self._path, self._unwritten.pop(0), overwrite=self._overwrite)
+            self._file.append(*self._unwritten)
+        except WriteError as error:
+            self._failure = error
+            raise
+        self._unwritten.clear()
+
+    def finish(self) -> None:
+        """The game is over. This returns once its log is on the disk."""
+        if self._file:
+            self._file.sync()
+        else:
+            write_output(self._path, b"\n".join([*self._unwritten, b""]), overwrite=True)
+
+    def close(self) -> None:
+        """Raises the error that stopped the game, since the players heard only that their server had failed."""
+        if self._file:
+            self._file.close()
+        if self._failure:
+            raise self._failure
