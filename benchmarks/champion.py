@@ -16,8 +16,9 @@ import click
 from agent.bots.stock import Champion, Plain
 from agent.learning.pool import open_pool
 from agent.parts.choosers import USUAL_BUDGET
-from benchmarks.playing import with_interval
+from benchmarks.playing import percent_won, with_interval
 from crayonrails import Action, Board, View, load_board
+from crayonrails.arena.intervals import mean_interval
 from crayonrails.bot import Budget, seated
 from crayonrails.local import play_out
 from crayonrails.log import Seat
@@ -69,12 +70,10 @@ def costs(outcomes: list[Outcome]) -> list[object]:
 def draw(curve: list[list[Outcome]], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    from crayonrails.arena.totals import mean_interval
-
     gaps = [[each.turns - first.turns for each, first in zip(outcomes, curve[0], strict=True)] for outcomes in curve]
     seconds = [fmean(each.seconds for each in outcomes) for outcomes in curve]
     turns = [fmean(each.turns for each in outcomes) for outcomes in curve]
-    reach = [(mean_interval(gap) or (0, 0))[1] - fmean(gap) for gap in gaps]
+    reach = [[abs((mean_interval(gap) or [fmean(gap)] * 2)[end] - fmean(gap)) for gap in gaps] for end in (0, 1)]
     figure = Figure(figsize=(6, 3.2), layout="constrained")
     axes = figure.subplots()
     axes.errorbar(seconds, turns, reach, marker="o", capsize=4)
@@ -109,8 +108,8 @@ def main(deals: int, tables: int, plot: Path | None) -> None:
             say("Against three plain, with events:")
             jobs = [partial(play, USUAL_BUDGET.samples, 4, game // 4, game % 4) for game in range(tables)]
             outcomes = pool.run("tables", jobs)
-            by_deal = [fmean(100 * each.won for each in outcomes[first : first + 4]) for first in range(0, tables, 4)]
-            print_table(["games", "wins, %", *headings], [[tables, with_interval(by_deal), *costs(outcomes)]])
+            won = percent_won([each.won for each in outcomes], 4)
+            print_table(["games", "wins, %", *headings], [[tables, won, *costs(outcomes)]])
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from agent.htn.planning_bot import PlanningBot
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Part
 from agent.parts.routers import AStar
-from benchmarks.playing import played, with_interval
+from benchmarks.playing import percent_won, played, with_interval
 from crayonrails import Board, Bot, load_board
 from crayonrails.arena import Arena, Entrant, GameRecord, comparisons, schedule
 from crayonrails.system.console import print_table, say
@@ -27,17 +27,12 @@ def _boards() -> list[Board]:
 
 
 def _play(entrants: Sequence[Entrant], games: int, seats: int) -> list[GameRecord]:
-    each = games // len(_boards())
+    each = games // len(_boards()) // seats * seats
     fixtures = [
         game for seed, board in enumerate(_boards()) for game in schedule(board, entrants, each, seed, seats=seats)
     ]
     with Arena(0) as arena:
         return played(arena, fixtures)
-
-
-def percent_won(wins: Sequence[bool], seats: int) -> str:
-    """The interval is over deals, since the games of one deal in each seat are not independent."""
-    return with_interval([100 * fmean(wins[start : start + seats]) for start in range(0, len(wins), seats)])
 
 
 def solo(bots: Mapping[str, Maker], deals: int) -> None:
@@ -49,8 +44,9 @@ def solo(bots: Mapping[str, Maker], deals: int) -> None:
     for index, name in enumerate(names):
         own = records[index :: len(names)]
         behind = [game.turns - first.turns for game, first in zip(own, records[:: len(names)], strict=True)]
-        against = [with_interval(behind), f"{tests[name].p_value:.3f}"] if index else ["", ""]
-        turns, seconds = with_interval([game.turns for game in own]), fmean(g.players[0].think_seconds for g in own)
+        against = [with_interval(behind, len(_boards())), f"{tests[name].p_value:.3f}"] if index else ["", ""]
+        turns = with_interval([game.turns for game in own], len(_boards()))
+        seconds = fmean(game.players[0].think_seconds for game in own)
         rows.append([name, turns, *against, sum(not game.winner for game in own), f"{seconds:.3f}"])
     print_table([f"{deals} solo deals", "turns", f"behind {names[0]}", "p", "unfinished", "CPU s"], rows)
 

@@ -78,7 +78,8 @@ def main(deals: int) -> None:
             turns = [record.turns for record in records]
             whole = whole or turns
             lost = [each - usual for each, usual in zip(turns, whole, strict=True)]
-            rows.append([label, with_interval(turns), with_interval(lost), sum(not each.winner for each in records)])
+            unfinished = sum(not each.winner for each in records)
+            rows.append([label, with_interval(turns, len(boards)), with_interval(lost, len(boards)), unfinished])
     print_table(["without", "turns", "turns lost", "unfinished"], rows)
 
 

@@ -18,6 +18,7 @@ from benchmarks.stock import BOTS
 from crayonrails import Board, load_board
 from crayonrails.arena import Arena, Entrant, Fixture, named_entrants, schedule
 from crayonrails.arena.report import Report
+from crayonrails.arena.tables import with_bounds
 from crayonrails.cli.options import split_list
 from crayonrails.referee.deck import random_stream
 from crayonrails.system.console import print_table
@@ -47,8 +48,7 @@ def main(games: int, bots: str) -> None:
         report = Report.of([entrant.name for entrant in entrants], together, boards[0].rules.turn_limit)
         for bot, entrant in sorted(zip(report.bots, entrants, strict=True), key=lambda pair: -pair[0].rating):
             own = [record for record in together if any(player.name == bot.name for player in record.players)]
-            low, high = bot.rating_interval
-            row = [bot.name, f"{bot.rating:.0f} ({low:.0f} to {high:.0f})", f"{bot.wins} of {bot.games}"]
+            row = [bot.name, with_bounds(bot.rating, bot.rating_interval, "z.0f"), f"{bot.wins} of {bot.games}"]
             if bot.name == "random":  # Alone, it never wins.
                 rows.append([*row, "", "", "", ""])
                 continue
@@ -58,7 +58,8 @@ def main(games: int, bots: str) -> None:
             refused = sum(seat_of(record, bot.name).refused_actions for record in own + solo)
             unfinished = sum(not record.won_by_play or bool(seat_of(record, bot.name).failure) for record in own + solo)
             seconds = fmean(record.players[0].think_seconds for record in solo)
-            rows.append([*row, with_interval([each.turns for each in solo]), f"{seconds:.2f}", unfinished, refused])
+            turns = with_interval([each.turns for each in solo], len(boards))
+            rows.append([*row, turns, f"{seconds:.2f}", unfinished, refused])
             faults += refused + unfinished
     print_table(["bot", "rating", "wins", "solo turns", "CPU s, solo", "unfinished", "refused"], rows)
     sys.exit(faults > 0)

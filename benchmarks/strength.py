@@ -12,7 +12,7 @@ from statistics import fmean
 
 import click
 
-from benchmarks.playing import PEER_FOLDER, played, with_interval
+from benchmarks.playing import PEER_FOLDER, percent_won, played, with_interval
 from crayonrails import load_board
 from crayonrails.arena import Arena, GameRecord, load_decks, named_entrants, schedule
 from crayonrails.system.console import note, print_table, say
@@ -58,9 +58,8 @@ def main(bot: str, games: int, against: str, peer_folder: Path) -> None:
         print_table(["solo", "finished", "turns", "CPU s a game", "refused", "turns behind, same decks"], rows)
         if against:
             pair = named_entrants([bot, against])
-            wins = [100.0 * (record.winner == bot) for record in played(arena, schedule(america, pair, games))]
-            by_deal = [fmean(wins[first : first + 2]) for first in range(0, len(wins), 2)]
-            say(f"{bot} against {against}, seats rotated: wins {with_interval(by_deal)}% of {games} games")
+            wins = [record.winner == pair[0].name for record in played(arena, schedule(america, pair, games))]
+            say(f"{bot} against {against}, seats rotated: wins {percent_won(wins, 2)}% of {games} games")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from agent.parts.part import SEAMS, Part
 from crayonrails import BadInput, Bot
 from crayonrails.names import Names
 from crayonrails.plugins import plugins
+from crayonrails.system.console import plain_text
 from crayonrails.system.files import located, read_bytes, to_text, typed_path
 
 MAX_BYTES = 2**16
@@ -37,7 +38,7 @@ def profile_bot(path: Path) -> type[Bot]:
         for name, part in parts.items():
             with located(name):
                 part.warm_up()
-    return type(path.stem, (PlanningBot,), {"parts": tuple(parts.values())})
+    return type(plain_text(path.stem), (PlanningBot,), {"parts": tuple(parts.values())})
 
 
 def _parse(text: str) -> dict[str, Any]:

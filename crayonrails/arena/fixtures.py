@@ -1,11 +1,13 @@
 """Who plays whom, in which seats and on which deal."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations, count, islice, repeat
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
+from crayonrails.arena.digests import digest
 from crayonrails.arena.entrants import Entrant
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
@@ -15,16 +17,18 @@ from crayonrails.names import numbered
 from crayonrails.referee.deck import random_stream
 from crayonrails.referee.game import cards_in_play, check_table
 from crayonrails.rules import MAX_PLAYERS
-from crayonrails.system.console import printable
+from crayonrails.system.console import plain_text
 from crayonrails.system.files import located
 
 USUAL_GAMES = 100
+USUAL_DEALS = 12
+"""A default run has at least so many games and so many deals."""
 
 Decks = Mapping[str, tuple[DeckCard, ...]]
 
 
 class Fixture(NamedTuple):
-    """All that decides one game. Games with the same `seed` are one deal: they draw the same cards."""
+    """All that decides one game."""
 
     game: int
     board: Board
@@ -33,9 +37,19 @@ class Fixture(NamedTuple):
     deck: str | None = None
     stacked: tuple[DeckCard, ...] | None = None
 
+    @property
+    def deal(self) -> str:
+        """Equal for games that draw the same cards on the same board, whoever plays and under whichever rules."""
+        return digest([_board_digest(self.board), self.stacked or str(self.seed)])[:16]
+
     def without_board(self) -> "partial[Fixture]":
         """Small enough to send for each game. Call it with `board=` to get the fixture back."""
         return partial(Fixture, **{name: value for name, value in self._asdict().items() if name != "board"})
+
+
+@lru_cache(maxsize=16)
+def _board_digest(board: Board) -> str:
+    return digest(board.file)
 
 
 def load_decks(folder: Path, board: Board) -> Decks:
@@ -43,11 +57,6 @@ def load_decks(folder: Path, board: Board) -> Decks:
     paths = deck_files(folder)
     names = numbered(plain_text(path.name) for path in paths)
     return {name: load_deck(path, board) for name, path in zip(names, paths, strict=True)}
-
-
-def plain_text(name: str) -> str:
-    """With an escape in place of each control character, and of each byte of a file's name that is not UTF-8."""
-    return printable(name.encode(errors="surrogateescape").decode(errors="backslashreplace")).replace("\n", r"\n")
 
 
 def schedule(
@@ -71,7 +80,7 @@ def schedule(
     if decks is None:
         check_table(board, seats, cards_in_play(board))
         games_a_deal = len(tables) * seats
-        games = USUAL_GAMES + -USUAL_GAMES % games_a_deal if games is None else games
+        games = games_a_deal * max(USUAL_DEALS, ceil(USUAL_GAMES / games_a_deal)) if games is None else games
     for name, cards in (decks or {}).items():
         with located(name):
             check_table(board, seats, cards_in_play(board, cards))

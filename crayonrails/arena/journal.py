@@ -1,7 +1,6 @@
 """A file of the games played so far, from which an interrupted run resumes: a header, then a line for each game."""
 
 import codecs
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -9,6 +8,7 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
+from crayonrails.arena.digests import digest
 from crayonrails.arena.playing import GameRecord
 from crayonrails.errors import BadInput
 from crayonrails.system.appending import LineFile
@@ -31,7 +31,7 @@ class Journal:
     def __init__(self, path: Path, settings: Mapping[str, object]) -> None:
         self._path = path
         self.records: list[GameRecord] = []
-        header = _Header(1, {name: _digest(value) for name, value in settings.items()})
+        header = _Header(1, {name: digest(value) for name, value in settings.items()})
         with located(path):
             is_new = not path.exists() or (path.is_file() and not path.stat().st_size)
             if not is_new:
@@ -58,7 +58,7 @@ def _is_torn(line: bytes) -> bool:
 
 def _check_header(line: bytes, expected: _Header) -> None:
     found = _decode(line, _Header, "it is not an arena's journal; name a new file")
-    if changed := [name for name, digest in expected.digests.items() if found.digests.get(name) != digest]:
+    if changed := [name for name, own in expected.digests.items() if found.digests.get(name) != own]:
         raise BadInput(f"its games were played with a different {' and '.join(changed)}; name a new file")
 
 
@@ -67,7 +67,3 @@ def _decode(line: bytes, shape: type[T], problem: str) -> T:
         return msgspec.json.decode(line, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise BadInput(problem) from None
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from crayonrails.actions import Action, Resign
 from crayonrails.arena.entrants import Entrant, warm_up_once
+from crayonrails.arena.finishing import finishes
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.bot import own_traceback, seated
 from crayonrails.events import Ending
@@ -19,17 +20,22 @@ from crayonrails.view import View
 
 
 class SeatRecord(Struct, frozen=True):
-    """`failure` tells why the bot forfeited, if it did."""
+    """`failure` tells why the bot forfeited, if it did. `place` and `cash_needed` are those of a `Finish`."""
 
     name: str
     cash: int
     refused_actions: int
     think_seconds: float
     failure: str | None
+    place: int | None = None
+    cash_needed: int | None = None
 
 
 class GameRecord(Struct, frozen=True, omit_defaults=True):
-    """`players` are in seat order. `log` is the text of the game's log, if it was asked for."""
+    """`players` are in seat order. `log` is the text of the game's log, if it was asked for.
+
+    `deal` is equal for games on the same board and the same order of cards.
+    """
 
     game: int
     seed: int
@@ -39,6 +45,7 @@ class GameRecord(Struct, frozen=True, omit_defaults=True):
     ending: Ending | None
     players: tuple[SeatRecord, ...]
     log: str | None = None
+    deal: str | None = None
 
     @property
     def won_by_play(self) -> bool:
@@ -71,12 +78,20 @@ def play_fixture(
     drive(match, [contestant.decide for contestant in contestants], notebook)
     result = match.result()
     players = tuple(
-        SeatRecord(player.name, player.cash, player.refused_actions, *contestant.outcome())
-        for player, contestant in zip(result.players, contestants, strict=True)
+        SeatRecord(player.name, player.cash, player.refused_actions, *contestant.outcome(), *finish)
+        for player, contestant, finish in zip(result.players, contestants, finishes(match.game), strict=True)
     )
     text = log.getvalue() if log else None
     return GameRecord(
-        fixture.game, fixture.seed, fixture.deck, result.winner, result.turns, result.ending, players, text
+        fixture.game,
+        fixture.seed,
+        fixture.deck,
+        result.winner,
+        result.turns,
+        result.ending,
+        players,
+        text,
+        fixture.deal,
     )
 
 

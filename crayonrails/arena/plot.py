@@ -32,8 +32,9 @@ def _draw(report: Report) -> Figure:
     axes[-1].boxplot(turns, positions=range(len(bots)), orientation="horizontal", widths=0.5)
     axes[-1].set_xlabel("turns to win")
     for row, bot in enumerate(bots):
-        if bot.rating is not None and bot.rating_interval:
+        if bot.rating_interval:
             axes[0].hlines(row, *bot.rating_interval)
+        if bot.rating is not None:
             axes[0].plot(bot.rating, row, "o", color="C0")
             axes[0].set_xlabel("rating, with its 95% interval")
     axes[0].set_yticks(range(len(bots)), [bot.name for bot in bots], parse_math=False)

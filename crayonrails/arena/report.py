@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from crayonrails.arena.comparing import Comparison, comparisons, ratings
+from crayonrails.arena.comparing import Comparison, comparisons
+from crayonrails.arena.intervals import Interval
 from crayonrails.arena.playing import GameRecord
-from crayonrails.arena.totals import Interval, Standing, standings
+from crayonrails.arena.rating import ratings
+from crayonrails.arena.totals import Standing, standings
 
 
 class RatedStanding(Standing, frozen=True):

@@ -4,23 +4,27 @@ import csv
 import io
 
 from crayonrails.arena.comparing import Comparison
-from crayonrails.arena.fixtures import plain_text
+from crayonrails.arena.deals import by_deal
+from crayonrails.arena.intervals import FEWEST_DEALS, Interval
 from crayonrails.arena.report import Report
-from crayonrails.arena.totals import Interval
-from crayonrails.system.console import print_table, say
+from crayonrails.system.console import plain_text, print_table, say
 
-_CSV_HEADINGS = "game seed deck seat bot won turns ending cash refused_actions think_seconds forfeited"
+_CSV_HEADINGS = (
+    "game seed deck seat bot won turns ending cash refused_actions think_seconds forfeited place cash_needed"
+)
 
 
 def print_report(report: Report) -> None:
-    say(f"Games: {report.games}. Unfinished: {report.unfinished}. Intervals are 95%.")
+    deals = len(by_deal(report.results))
+    intervals = "Intervals are 95%" if deals >= FEWEST_DEALS else f"An interval takes {FEWEST_DEALS} deals"
+    say(f"Games: {report.games}. Deals: {deals}. Unfinished: {report.unfinished}. {intervals}.")
     rows = [
         (
             bot.name,
             bot.games,
             bot.wins,
-            _estimate(bot.mean_turns, bot.mean_turns_interval, ".1f"),
-            _estimate(bot.rating, bot.rating_interval, "+z.0f"),
+            with_bounds(bot.mean_turns, bot.mean_turns_interval, ".1f"),
+            with_bounds(bot.rating, bot.rating_interval, "+z.0f"),
             f"{bot.think_seconds_per_game:.3f}",
             bot.refused_actions,
             bot.forfeits,
@@ -41,7 +45,7 @@ def as_csv(report: Report) -> str:
             where = (game.game, game.seed, _as_text(game.deck or ""), seat, _as_text(player.name))
             outcome = (int(game.winner == player.name), game.turns, game.ending, player.cash)
             conduct = (player.refused_actions, f"{player.think_seconds:.4f}", int(player.failure is not None))
-            writer.writerow(where + outcome + conduct)
+            writer.writerow(where + outcome + conduct + (player.place, player.cash_needed))
     return text.getvalue()
 
 
@@ -51,7 +55,7 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _estimate(value: float | None, interval: Interval | None, style: str) -> str:
+def with_bounds(value: float | None, interval: Interval | None, style: str) -> str:
     if value is None:
         return "-"
     return f"{value:{style}}" + (f" ({interval[0]:{style}} to {interval[1]:{style}})" if interval else "")

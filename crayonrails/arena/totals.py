@@ -1,15 +1,13 @@
 """Each bot's totals over a list of games."""
 
 from collections.abc import Sequence
-from statistics import fmean, stdev
+from statistics import fmean
 
 from msgspec import Struct
 
+from crayonrails.arena.deals import Deal, by_deal
+from crayonrails.arena.intervals import Interval, pooled_mean_interval
 from crayonrails.arena.playing import GameRecord
-
-CONFIDENCE = 0.95
-
-Interval = tuple[float, float]
 
 
 class Standing(Struct, frozen=True):
@@ -26,29 +24,21 @@ class Standing(Struct, frozen=True):
 
 
 def standings(names: Sequence[str], records: Sequence[GameRecord]) -> list[Standing]:
-    return [_standing(name, records) for name in names]
+    deals = by_deal(records)
+    return [_standing(name, records, deals) for name in names]
 
 
-def mean_interval(values: Sequence[float]) -> Interval | None:
-    """Student's interval for the mean. None for fewer than two values."""
-    if len(values) < 2:
-        return None
-    from scipy.special import stdtrit
-
-    reach = float(stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2)) * stdev(values) / len(values) ** 0.5
-    return fmean(values) - reach, fmean(values) + reach
-
-
-def _standing(name: str, records: Sequence[GameRecord]) -> Standing:
+def _standing(name: str, records: Sequence[GameRecord], deals: list[Deal]) -> Standing:
     seats = [player for record in records for player in record.players if player.name == name]
-    wins = [record for record in records if record.winner == name]
-    turns = [record.turns for record in wins if record.won_by_play]
+    turns_by_deal = [[game.turns for game in deal if game.winner == name and game.won_by_play] for deal in deals]
+    turns = [each for deal in turns_by_deal for each in deal]
+    interval = pooled_mean_interval(turns_by_deal)
     return Standing(
         name,
         games=len(seats),
-        wins=len(wins),
+        wins=sum(record.winner == name for record in records),
         mean_turns=fmean(turns) if turns else None,
-        mean_turns_interval=mean_interval(turns),
+        mean_turns_interval=interval and (max(interval[0], min(turns)), min(interval[1], max(turns))),
         think_seconds_per_game=fmean(seat.think_seconds for seat in seats) if seats else 0.0,
         refused_actions=sum(seat.refused_actions for seat in seats),
         forfeits=sum(seat.failure is not None for seat in seats),

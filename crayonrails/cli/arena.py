@@ -13,10 +13,10 @@ from crayonrails.cli.options import (
     chosen_board,
     force_option,
     json_option,
+    list_option,
     map_option,
     rule_option,
     samples_option,
-    split_list,
     think_option,
 )
 from crayonrails.errors import BadInput
@@ -32,8 +32,12 @@ MAX_GAMES = 1_000_000
 
 @click.command()
 @map_option
-@click.option("--bots", default="swift", show_default=True, help="Names, path.py:Class or profile.toml.")
-@click.option("--games", type=click.IntRange(1, MAX_GAMES), help="Games in all.  [default: about 100, or every deck]")
+@list_option("--bots", default="swift", show_default=True, help="Names, path.py:Class or profile.toml.")
+@click.option(
+    "--games",
+    type=click.IntRange(1, MAX_GAMES),
+    help="Games in all.  [default: at least 100 and 12 deals, or every deck]",
+)
 @click.option("--seed", default=0, show_default=True, help="The same seed gives the same games.")
 @click.option("--decks", "deck_folder", type=PATH, help="Play each deck file of this folder once.")
 @rule_option
@@ -57,7 +61,7 @@ MAX_GAMES = 1_000_000
 @json_option
 def arena(
     board_name: str,
-    bots: str,
+    bots: list[str],
     games: int | None,
     seed: int,
     deck_folder: Path | None,
@@ -87,7 +91,7 @@ def arena(
 
     _check_outputs(csv_path, plot_path, journal_path, force)
     with redirect_stdout(sys.stderr):  # A bot's own prints must not spoil the result.
-        entrants = named_entrants(split_list(bots), Budget(think, samples))
+        entrants = named_entrants(bots, Budget(think, samples))
         board = chosen_board(board_name, rule_settings)
         decks = load_decks(deck_folder, board) if deck_folder else None
         fixtures = schedule(board, entrants, games, seed, decks=decks, seats=seats, gauntlet=gauntlet)

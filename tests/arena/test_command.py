@@ -10,7 +10,7 @@ import pytest
 from crayonrails import BadInput
 from tests.arena.support import COMMAND, SMALL, bot, report, run_apart, run_here, untimed, write_decks
 
-DUEL = ("--bots", "swift,greedy", "--games", 5, "--seed", 3)
+DUEL = ("--bots", "swift,greedy", "--seed", 3, "--games", 5)
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def test_csv_keeps_names_as_text_and_the_plot_names_each_bot(tmp_path):
 
 def test_a_killed_run_resumes_without_playing_a_game_twice(duel, tmp_path):
     journal = tmp_path / "run.jsonl"
-    arguments = ["arena", "--map", SMALL, *DUEL, "--games", 9999, "--workers", 0, "--resume", journal]
+    arguments = ["arena", "--map", SMALL, *DUEL[:-2], "--games", 9999, "--workers", 0, "--resume", journal]
     with subprocess.Popen([*COMMAND, *map(str, arguments)]) as process:
         while process.poll() is None and (not journal.exists() or journal.read_bytes().count(b"\n") < 4):
             time.sleep(0.02)

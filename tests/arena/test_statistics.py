@@ -1,9 +1,15 @@
 import random
+from math import log10
 
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 
-from crayonrails.arena import GameRecord, SeatRecord, comparisons, ratings, standings
+from benchmarks.coverage import Field, Simulation, coverage, spread
+from crayonrails import load_board
+from crayonrails.arena import Arena, GameRecord, SeatRecord, comparisons, named_entrants, ratings, schedule, standings
+from crayonrails.arena.report import Report
+from tests.arena.support import SMALL
 
 
 def game(seed, table, winner, turns=50, ending="goal"):
@@ -16,16 +22,72 @@ def duels(winners):
     return [game(seed, *pair) for seed, two in enumerate(winners) for pair in zip(("ab", "ba"), two, strict=True)]
 
 
+def ordered(seed, order):
+    """A game that the bots finished in this order."""
+    players = tuple(SeatRecord(name, 0, 0, 0.5, None, order.index(name) + 1) for name in sorted(order))
+    return GameRecord(0, seed, None, order[0], 50, "goal", players)
+
+
 def test_mean_turns_counts_only_wins_by_play():
-    turns = [50, 60, 76]
-    records = [game(0, "ab", "a", count) for count in turns] + [
-        game(1, "ab", "a", 3, "last_player"),
-        game(2, "ab", None),
-    ]
-    a, b = standings("ab", records)
-    assert (a.games, a.wins, a.mean_turns, a.think_seconds_per_game) == (5, 4, 62, 0.5)
-    assert a.mean_turns_interval == pytest.approx(stats.t.interval(0.95, 2, 62, stats.sem(turns)))
+    turns = list(range(50, 74, 2))
+    records = [game(count, "ab", "a", count) for count in turns]
+    a, b = standings("ab", [*records, game(1, "ab", "a", 3, "last_player"), game(2, "ab", None)])
+    assert (a.games, a.wins, a.mean_turns, a.think_seconds_per_game) == (14, 13, 61, 0.5)
+    assert a.mean_turns_interval == pytest.approx(stats.t.interval(0.95, 11, 61, stats.sem(turns)))
     assert (b.wins, b.mean_turns, b.mean_turns_interval) == (0, None, None)
+
+
+def test_playing_the_same_games_again_narrows_no_interval_of_turns():
+    records = [game(seed, "ab", "a", 40 + seed**2 % 17) for seed in range(20)]
+    once, again = (standings("ab", games)[0].mean_turns_interval for games in (records, records * 20))
+    assert again == pytest.approx(once)
+
+
+def test_with_too_few_deals_there_is_no_interval():
+    records = [ordered(seed % 9, "".join(random.Random(seed).sample("abc", 3))) for seed in range(200)]
+    found = Report.of("abc", [replace(record, turns=40 + record.seed) for record in records], 300)
+    assert {bot.mean_turns_interval or bot.rating_interval for bot in found.bots} == {None}
+    assert [test.lead_interval for test in found.comparisons] == [None] * 3
+
+
+def test_no_bound_is_impossible():
+    records = [game(seed, "a", "a", 300 if seed == 0 else 5) for seed in range(10)]
+    assert standings("a", records)[0].mean_turns_interval[0] == 5
+    (test,) = comparisons("ab", duels(["aa"] * 10), 300)
+    assert 0 < test.lead_interval[0] < test.lead_interval[1] == 2
+
+
+@pytest.mark.parametrize(
+    ("field", "runs"),
+    [
+        (Field("duel", spread(2), 2), 600),
+        (Field("solo", spread(8), 1), 150),
+        (Field("one table", spread(4), 4), 300),
+        (Field("one is winless", (0, 1, 2, 3, 100), 2), 200),
+        (Field("gauntlet", spread(8), 2, gauntlet=True), 150),
+    ],
+    ids=lambda value: getattr(value, "label", ""),
+)
+def test_intervals_cover_the_truth_95_times_in_100(field, runs):
+    found = coverage(Simulation(field), runs)
+    assert found.keys() >= {"turns", "rating", "lead"}
+    assert all(0.93 <= share <= 0.98 for share in found.values()), found
+
+
+@pytest.mark.parametrize("bots", [5, 8])
+def test_a_default_round_robin_can_say_who_beats_whom(bots):
+    run = Simulation(Field("", spread(bots, 5), 2))
+    assert comparisons([run.names[0], run.names[-1]], run.records(run.deals), 300)[0].better == "0"
+
+
+def test_the_same_seed_on_three_boards_is_three_deals_and_under_other_rules_is_one():
+    def deals(*boards):
+        fixtures = [each for board in boards for each in schedule(board, named_entrants(["greedy"] * 2), 4, seats=1)]
+        records = Arena(0).play(fixtures)
+        return comparisons(["greedy", "greedy-2"], records, 300)[0].deals
+
+    assert deals(*(load_board(f"generated:{seed}:24x24") for seed in (1, 2, 3))) == 6
+    assert deals(*(load_board(SMALL, {"cash_to_win": goal}) for goal in (60, 70))) == 2
 
 
 def test_the_test_is_paired_by_deal():
@@ -60,7 +122,23 @@ def test_ratings_recover_known_strengths_at_tables_of_three():
         assert low < rating < high < low + 80
 
 
-def test_an_unbeaten_bot_has_a_wide_but_finite_interval():
-    rated = ratings("abc", duels(["aa"] * 3), 300)["a"]
-    low, high = rated.rating_interval
-    assert low + 50 < rated.rating < high - 50 < 2000
+def test_an_unbeaten_bot_has_a_finite_rating_and_no_interval():
+    rated = ratings("ab", duels(["aa"] * 20), 300)["a"]
+    assert (round(rated.rating), rated.rating_interval) == (round(200 * log10(40.5 / 0.5)), None)
+
+
+def test_a_winless_bot_does_not_widen_the_others_intervals():
+    orders = ["".join(random.Random(seed).sample("abc", 3)) for seed in range(30)]
+    widths = []
+    for last in ("", "z"):
+        rated = ratings("abc" + last, [ordered(seed, order + last) for seed, order in enumerate(orders)], 300)
+        widths.append([rated[name].rating_interval[1] - rated[name].rating for name in "abc"])
+    assert widths[1] == pytest.approx(widths[0], rel=0.1)
+    assert rated["z"].rating_interval is None
+
+
+def test_bots_that_never_win_are_told_apart_by_their_places():
+    records = [ordered(seed, "abcd" if seed % 10 else "adcb") for seed in range(40)]
+    rated = ratings("abcd", records, 300)
+    assert rated["b"].rating_interval[0] > rated["d"].rating_interval[1]
+    assert [test.better for test in comparisons("bcd", records, 300)] == ["b", "b", "c"]

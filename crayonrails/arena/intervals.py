@@ -1,0 +1,72 @@
+"""95% intervals over deals. `python -m benchmarks.coverage` measures how often each holds the true value."""
+
+from collections.abc import Sequence
+from math import fsum, sqrt
+from statistics import fmean
+
+CONFIDENCE = 0.95
+FEWEST_DEALS = 10
+"""With fewer, no interval is given."""
+_FEWEST_DEGREES = 4
+_PRIOR = 0.2
+"""In units of variance: about that of one evenly matched game."""
+
+Interval = tuple[float, float]
+
+
+def critical_value(degrees: float) -> float:
+    """Of Student's t, two-sided."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, (1 + CONFIDENCE) / 2))
+
+
+def degrees_of_freedom(squares: Sequence[float]) -> float:
+    """Satterthwaite's, for a variance that is the sum of these. It is low if a few deals make up most of the sum."""
+    mean = fmean(squares)
+    scatter = fsum((each - mean) ** 2 for each in squares)
+    return max(2 * fsum(squares) ** 2 / scatter, _FEWEST_DEGREES) if scatter else len(squares) - 1
+
+
+def mean_interval(values: Sequence[float]) -> Interval | None:
+    """For the mean of one value from each deal."""
+    return pooled_mean_interval([[value] for value in values])
+
+
+def pooled_mean_interval(deals: Sequence[Sequence[float]]) -> Interval | None:
+    """For the mean of all the values, given deal by deal. None if the deals do not vary, which shows no spread.
+
+    It is Student's interval on a cluster-robust error, widened on the side of a long tail.
+    """
+    deals = [deal for deal in deals if deal]
+    if len(deals) < FEWEST_DEALS or len({fmean(deal) for deal in deals}) == 1:
+        return None
+    count = sum(map(len, deals))
+    mean = fsum(map(fsum, deals)) / count
+    # A deal pulls the mean towards itself, so its residual is too small by this factor.
+    residuals = [(fsum(deal) - len(deal) * mean) / sqrt(1 - len(deal) / count) for deal in deals]
+    spread = sqrt(fsum(each**2 for each in residuals))
+    # Deals of unequal size are worth fewer of equal size.
+    t = critical_value(max(count**2 / sum(len(deal) ** 2 for deal in deals) - 1, 1))
+    # The first term of the Cornish–Fisher expansion of t.
+    skew = fsum((each / spread) ** 3 for each in residuals) * (2 * t**2 + 1) / 6
+    return mean - (t - min(skew, 0)) * spread / count, mean + (t + max(skew, 0)) * spread / count
+
+
+def share_interval(deals: Sequence[Sequence[float]]) -> Interval | None:
+    """For the mean of scores from 0 to 1, given deal by deal, such as a share of wins.
+
+    It is Wilson's interval, for the number of independent games that the deals are worth.
+    """
+    deals = [deal for deal in deals if deal]
+    if len(deals) < FEWEST_DEALS:
+        return None
+    count = sum(map(len, deals))
+    share = fsum(map(fsum, deals)) / count
+    squares = [(fsum(deal) - len(deal) * share) ** 2 / (1 - len(deal) / count) for deal in deals]
+    # The prior decides when every deal had the same outcome. If that was a clean sweep, a deal counts as one game.
+    sweep = 1 + (count / len(deals) - 1) * (2 * share - 1) ** 2
+    games = count * (count * share * (1 - share) + _PRIOR) / (fsum(squares) + _PRIOR * sweep)
+    pull = critical_value(degrees_of_freedom(squares)) ** 2 / games
+    centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return (centre - reach) / (1 + pull) if share > 0 else 0.0, (centre + reach) / (1 + pull) if share < 1 else 1.0
