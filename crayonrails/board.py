@@ -1,4 +1,4 @@
-"""A checked board under its rules, indexed for play. It never changes, so games and bots share it."""
+"""A checked board under its rules, indexed for play. It cannot be changed, so games and bots share it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -11,7 +11,8 @@ from crayonrails.errors import BadInput
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show, within
 from crayonrails.loading.checking import BoardChecker
 from crayonrails.loading.mistakes import Findings
-from crayonrails.rules import SPENDING_LIMIT, resolve_rules
+from crayonrails.readonly import ReadOnlyDict, read_only, refuse_change
+from crayonrails.rules import SPENDING_LIMIT, Train, resolve_rules
 
 TERRAIN_PRICE = {CLEAR: 1, MOUNTAIN: 2, ALPINE: 5}  # R25
 CITY_PRICE = {"small": 3, "medium": 3, "major": 5}
@@ -37,40 +38,48 @@ class Board:
         self, file: BoardFile, overrides: Mapping[str, Any] | None = None, *, needs_cards: bool = True
     ) -> None:
         self._checker = BoardChecker(file)
-        self.terrain = self._checker.terrain
-        self.file = file = self._checker.checked_file(needs_cards)
+        file = self._checker.checked_file(needs_cards)
         self.name = file.name
-        self.cities = {city.name: city for city in file.cities}
+        self.terrain: Mapping[Milepost, str] = self._checker.terrain
+        self.cities: Mapping[str, City] = ReadOnlyDict({city.name: city for city in file.cities})
         self.majors = tuple(city for city in file.cities if city.size == "major")
         self.rules = resolve_rules(len(self.majors), file.rules, overrides or {})
-        self.trains = {train.name: train for train in self.rules.trains}
+        self.file = file = msgspec.structs.replace(file, rules=read_only(file.rules), chips=read_only(file.chips))
+        self.trains: Mapping[str, Train] = ReadOnlyDict({train.name: train for train in self.rules.trains})
 
-        self.sources: dict[str, list[City]] = {good: [] for good in file.chips}
-        self.city_at: dict[Milepost, City] = {}
-        self.mileposts_of: dict[str, tuple[Milepost, ...]] = {}
-        findings = Findings()
+        sources: dict[str, list[City]] = {good: [] for good in file.chips}
         for city in file.cities:
-            with findings.at(""):
-                self._add_city(city)
+            for good in city.goods:
+                sources[good].append(city)
+        self.sources: Mapping[str, Sequence[City]] = read_only(sources)
+        self.mileposts_of: Mapping[str, tuple[Milepost, ...]] = ReadOnlyDict(
+            {city.name: self._mileposts(city) for city in file.cities}
+        )
+        findings = Findings()
+        self.city_at: Mapping[Milepost, City] = self._city_at(findings)
         self.major_mileposts = frozenset(at for city in self.majors for at in self.mileposts_of[city.name])
 
-        self.crossing_edges: dict[str, set[Edge]] = {}
+        self.crossing_edges: Mapping[str, frozenset[Edge]] = self._crossing_edges()
         """By name: a river may be listed in several stretches."""
-        for crossing in file.crossings:
-            self.crossing_edges.setdefault(crossing.name, set()).update(edge_between(*ends) for ends in crossing.edges)
-        self.event_areas = self._event_areas()
+        self.event_areas: Mapping[int, frozenset[Milepost]] = ReadOnlyDict(self._event_areas())
         """The mileposts of each event card that has an area, by the card's index (R36)."""
 
-        self.links = self._land_links()
+        self.links = _read_only_links(self._land_links())
         """`links[a][b]` for neighbours with no barrier between them."""
-        self.ferries = {edge_between(*ferry.ends): ferry for ferry in file.ferries}
-        self.ferry_links: dict[Milepost, dict[Milepost, Link]] = {}
-        for ferry in file.ferries:
-            self._add_ferry(ferry)
+        self.ferries: Mapping[Edge, Ferry] = ReadOnlyDict({edge_between(*ferry.ends): ferry for ferry in file.ferries})
+        self.ferry_links = _read_only_links(self._ferry_links())
         self.stations = frozenset(self.city_at) | frozenset(self.ferry_links)
         """Cities' mileposts and ferries' ends: where trains turn back (R13) and access is kept (R30)."""
         self._check_cities_are_joinable(findings)
         findings.raise_any()
+        self._finished = True
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, "_finished"):
+            refuse_change()
+        super().__setattr__(name, value)
+
+    __delattr__ = refuse_change
 
     def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[object, ...]]:
         """The indexes are thirty times the file's size, and no quicker to send than to make."""
@@ -99,16 +108,25 @@ class Board:
                         pending.append(near)
         return reached
 
-    def _add_city(self, city: City) -> None:
+    def _mileposts(self, city: City) -> tuple[Milepost, ...]:
         radius = self.rules.major_city_radius if city.size == "major" else 0
-        ring = sorted(at for at in within([city.at], radius) - {city.at} if at in self.terrain)
-        self.mileposts_of[city.name] = (city.at, *ring)
-        for at in self.mileposts_of[city.name]:
-            if at in self.city_at:
-                raise BadInput(f"the cities {self.city_at[at].name!r} and {city.name!r} overlap at {show(at)}")
-            self.city_at[at] = city
-        for good in city.goods:
-            self.sources[good].append(city)
+        return (city.at, *sorted(at for at in within([city.at], radius) - {city.at} if at in self.terrain))
+
+    def _city_at(self, findings: Findings) -> Mapping[Milepost, City]:
+        city_at: dict[Milepost, City] = {}
+        for city in self.file.cities:
+            with findings.at(""):
+                for at in self.mileposts_of[city.name]:
+                    if at in city_at:
+                        raise BadInput(f"the cities {city_at[at].name!r} and {city.name!r} overlap at {show(at)}")
+                    city_at[at] = city
+        return ReadOnlyDict(city_at)
+
+    def _crossing_edges(self) -> Mapping[str, frozenset[Edge]]:
+        edges: dict[str, set[Edge]] = {}
+        for crossing in self.file.crossings:
+            edges.setdefault(crossing.name, set()).update(edge_between(*ends) for ends in crossing.edges)
+        return ReadOnlyDict({name: frozenset(crossed) for name, crossed in edges.items()})
 
     def _event_areas(self) -> dict[int, frozenset[Milepost]]:
         areas = {}
@@ -147,11 +165,14 @@ class Board:
                     links[b][a] = Link(edge, price[a] + extra)
         return links
 
-    def _add_ferry(self, ferry: Ferry) -> None:
-        for start, end in (ferry.ends, ferry.ends[::-1]):
-            city = self.city_at.get(end)
-            price = ferry.cost + (CITY_PRICE[city.size] if city else 0)  # R31
-            self.ferry_links.setdefault(start, {})[end] = Link(edge_between(start, end), price)
+    def _ferry_links(self) -> dict[Milepost, dict[Milepost, Link]]:
+        links: dict[Milepost, dict[Milepost, Link]] = {}
+        for ferry in self.file.ferries:
+            for start, end in (ferry.ends, ferry.ends[::-1]):
+                city = self.city_at.get(end)
+                price = ferry.cost + (CITY_PRICE[city.size] if city else 0)  # R31
+                links.setdefault(start, {})[end] = Link(edge_between(start, end), price)
+        return links
 
     def _check_cities_are_joinable(self, findings: Findings) -> None:
         first = self.majors[0]
@@ -159,3 +180,9 @@ class Board:
         for city in self.file.cities:
             if city.at not in reached:
                 findings.add(f"city {city.name!r}", f"no track or ferry can join it to {first.name!r}")
+
+
+def _read_only_links(links: dict[Milepost, dict[Milepost, Link]]) -> dict[Milepost, dict[Milepost, Link]]:
+    for at, ways in links.items():
+        links[at] = ReadOnlyDict(ways)  # One at a time, since these are the bulk of a board's memory.
+    return ReadOnlyDict(links)

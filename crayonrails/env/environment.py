@@ -74,14 +74,13 @@ class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
         self._advance(self._game.deal)
 
     def view(self, agent: str) -> View:
-        """What the agent sees, for features of your own or for a `Bot` in its seat."""
+        """A copy of what the agent sees, for features of your own or for a `Bot` in its seat."""
         game, seat = self._game, self.possible_agents.index(agent)
-        if seat == self._view.seat:
-            return self._view
-        return View(self.board, game.position_for(seat), game.track.copy(), seat)
+        news = list(self._view.news) if seat == self._view.seat else []
+        return View(self.board, game.position_for(seat), game.track.copy(), seat, news)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        view = self.view(agent)
+        view = self._view if agent == self.possible_agents[self._view.seat] else self.view(agent)
         mask = np.zeros(len(self.menu.options), np.int8)
         if view is self._view:
             mask[list(self._legal())] = 1

@@ -30,6 +30,7 @@ from crayonrails.errors import BadInput
 from crayonrails.hexgrid import Edge, Milepost, edge_between, hex_distance, neighbours, show, within
 from crayonrails.loading.mistakes import Findings
 from crayonrails.names import MAX_NAME_LENGTH, Names, clean_name, fold
+from crayonrails.readonly import ReadOnlyDict
 from crayonrails.rules import HAND_SIZE
 
 _NEARBY = 3
@@ -43,7 +44,7 @@ class BoardChecker:
     def __init__(self, file: BoardFile) -> None:
         self._file = file
         self._findings = Findings()
-        self.terrain = self._read_terrain()
+        self.terrain = ReadOnlyDict(self._read_terrain())
         """Each milepost's terrain mark, row by row."""
         if len(file.chips) > MAX_GOODS:
             raise BadInput(f"chips: {len(file.chips):,} goods are more than the limit of {MAX_GOODS}")

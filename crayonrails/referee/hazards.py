@@ -1,7 +1,10 @@
 """What the lasting event cards forbid, and where (R36–R41)."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from crayonrails.board import Board
 from crayonrails.boardfile import ALPINE, MOUNTAIN, DockStrike, Flood, Fog, InlandStrike, RailStrike, Snow, Storm
@@ -14,13 +17,13 @@ from crayonrails.position import ActiveEvent
 class Hazards:
     """The effects of all event cards in force together."""
 
-    slow: set[Milepost] = field(default_factory=set)
-    snowed_in: set[Milepost] = field(default_factory=set)
-    fogged_in: set[Milepost] = field(default_factory=set)
-    flooded: set[Edge] = field(default_factory=set)
-    closed_ferries: set[Edge] = field(default_factory=set)
-    struck_cities: set[str] = field(default_factory=set)
-    struck_seats: set[int] = field(default_factory=set)
+    slow: frozenset[Milepost] = frozenset()
+    snowed_in: frozenset[Milepost] = frozenset()
+    fogged_in: frozenset[Milepost] = frozenset()
+    flooded: frozenset[Edge] = frozenset()
+    closed_ferries: frozenset[Edge] = frozenset()
+    struck_cities: frozenset[str] = frozenset()
+    struck_seats: frozenset[int] = frozenset()
 
     def bar_to_running(self, edge: Edge, owner: int | None, is_ferry: bool = False) -> Refusal | None:
         """Why no train may use this edge or ferry. An inner edge has no owner."""
@@ -52,28 +55,30 @@ NO_HAZARDS = Hazards()
 
 @lru_cache(maxsize=16)
 def hazards_of(board: Board, active: tuple[ActiveEvent, ...]) -> Hazards:
-    """The result is shared, so it must not be changed."""
-    hazards = Hazards()
+    effects: defaultdict[str, set[Any]] = defaultdict(set)
     for index, drawer in {(event.card, event.seat) for event in active}:
-        _add(hazards, board, index, drawer)
-    return hazards
+        for field, places in _effects(board, index, drawer).items():
+            effects[field].update(places)
+    return Hazards(**{field: frozenset(places) for field, places in effects.items()})
 
 
-def _add(hazards: Hazards, board: Board, index: int, drawer: int) -> None:
+def _effects(board: Board, index: int, drawer: int) -> Mapping[str, Iterable[object]]:
+    """What one card adds to each field of `Hazards`."""
     card, area = board.file.events[index], board.event_areas.get(index, frozenset())
     if isinstance(card, RailStrike):
-        hazards.struck_seats.add(drawer)
-    elif isinstance(card, Flood):
-        hazards.flooded.update(board.crossing_edges[card.river])
-    elif isinstance(card, DockStrike | InlandStrike):
+        return {"struck_seats": [drawer]}
+    if isinstance(card, Flood):
+        return {"flooded": board.crossing_edges[card.river]}
+    if isinstance(card, DockStrike | InlandStrike):
         coastal = {city.name for at, city in board.city_at.items() if at in area}
-        hazards.struck_cities.update(coastal if isinstance(card, DockStrike) else board.cities.keys() - coastal)
-    elif isinstance(card, Snow):
+        return {"struck_cities": coastal if isinstance(card, DockStrike) else board.cities.keys() - coastal}
+    if isinstance(card, Snow):
         closed = {MOUNTAIN if name == "mountain" else ALPINE for name in card.closes}
-        hazards.slow.update(area)
-        hazards.snowed_in.update(at for at in area if board.terrain[at] in closed and at not in board.city_at)
-    elif isinstance(card, Fog | Storm):
-        hazards.slow.update(area)
-        hazards.fogged_in.update(area)
-        if isinstance(card, Storm):
-            hazards.closed_ferries.update(ends for ends in board.ferries if not area.isdisjoint(ends))
+        return {
+            "slow": area,
+            "snowed_in": [at for at in area if board.terrain[at] in closed and at not in board.city_at],
+        }
+    if isinstance(card, Fog | Storm):
+        ferries = [ends for ends in board.ferries if isinstance(card, Storm) and not area.isdisjoint(ends)]
+        return {"slow": area, "fogged_in": area, "closed_ferries": ferries}
+    return {}
