@@ -73,6 +73,10 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     def opening_rounds(self) -> int:
         return 3 if self.fast_game else 2
 
+    def places_in(self, size: str) -> int:
+        """How many players' track a small or a medium city admits (R29, R54)."""
+        return (2 if size == "small" else 3) - self.honeymoon
+
     def allows_discard(self, cards_left: int) -> bool:
         """R53: not near the end of a sudden-death game."""
         return not self.sudden_death or cards_left >= 12

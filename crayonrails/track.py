@@ -1,15 +1,22 @@
 """Who owns which sections and ferries. It follows from the events alone, so a client keeps its own copy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from crayonrails.board import Board, Link
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut
 from crayonrails.hexgrid import Edge, Milepost, edge_between
+from crayonrails.rules import FERRY_OWNERS
+
+if TYPE_CHECKING:
+    from crayonrails.referee.access.ways import Ways
+
+_NOBODY = -1
 
 
 class Track:
-    __slots__ = ("ferry_owners", "owner", "sections_at")
+    __slots__ = ("_changes", "_ways", "ferry_owners", "owner", "sections_at")
 
     def __init__(self, players: int) -> None:
         self.owner: dict[Edge, int] = {}
@@ -17,27 +24,53 @@ class Track:
         """The earlier builder comes first (R18)."""
         self.sections_at: list[dict[Milepost, int]] = [{} for _ in range(players)]
         """For each seat, how many of its sections and ferries touch each milepost that any does."""
+        # For `referee.access.ways` alone, and hidden from bots since copies share it: the ways left between the
+        # majors, and the sections and ferries changed since, each with its builder or with None for a flood.
+        self._ways: Ways | None = None
+        self._changes: list[tuple[int | None, Sequence[Edge], Sequence[Edge]]] = []
 
     def copy(self) -> "Track":
         twin = Track(0)
         twin.owner = self.owner.copy()
         twin.ferry_owners = self.ferry_owners.copy()
         twin.sections_at = [touched.copy() for touched in self.sections_at]
+        twin._ways, twin._changes = self._ways, self._changes.copy()
+        return twin
+
+    def with_built(self, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge]) -> "Track":
+        twin = self.copy()
+        twin._lay(seat, sections, ferries)
+        return twin
+
+    def with_closed(self, sections: Sequence[Edge], ferries: Sequence[Edge]) -> "Track":
+        """A copy in which nobody can build on these, for counting what would be left."""
+        twin = self.copy()
+        twin.owner |= dict.fromkeys(sections, _NOBODY)
+        twin.ferry_owners |= dict.fromkeys(ferries, (_NOBODY,) * FERRY_OWNERS)
+        return twin
+
+    def without(self, seat: int) -> "Track":
+        """The track as it would be if `seat` had never built."""
+        twin = Track(len(self.sections_at))
+        for other in set(range(len(self.sections_at))) - {seat}:
+            sections = [edge for edge, owner in self.owner.items() if owner == other]
+            twin._lay(other, sections, [ends for ends, owners in self.ferry_owners.items() if other in owners])
         return twin
 
     def record(self, event: Event) -> None:
         """Takes in any event; most change nothing here."""
         if isinstance(event, Built):
-            for a, b in pairwise(event.path):
-                edge = edge_between(a, b)
-                self.owner[edge] = event.seat
-                self._touch(event.seat, edge, 1)
+            self._lay(event.seat, [edge_between(a, b) for a, b in pairwise(event.path)], ())
         elif isinstance(event, FerryBuilt):
-            self.ferry_owners[event.ends] = (*self.ferry_owners.get(event.ends, ()), event.seat)
-            self._touch(event.seat, event.ends, 1)
+            self._lay(event.seat, (), [event.ends])
         elif isinstance(event, WashedOut):
             for edge in event.edges:
-                self._touch(self.owner.pop(edge), edge, -1)
+                touched = self.sections_at[self.owner.pop(edge)]
+                for at in edge:
+                    touched[at] -= 1
+                    if not touched[at]:
+                        del touched[at]
+            self._changes.append((None, event.edges, ()))
 
     def ferry_operator(self, ends: Edge, seat: int) -> int | None:
         """Whose ferry `seat` would ride: its own, else the earlier builder's (R18)."""
@@ -74,10 +107,13 @@ class Track:
         line = self.main_line(board, seat)
         return [city.name for city in board.majors if city.at in line]
 
-    def _touch(self, seat: int, mileposts: Edge, change: int) -> None:
+    def _lay(self, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge]) -> None:
+        for edge in sections:
+            self.owner[edge] = seat
+        for ends in ferries:
+            self.ferry_owners[ends] = (*self.ferry_owners.get(ends, ()), seat)
         touched = self.sections_at[seat]
-        for at in mileposts:
-            if count := touched.get(at, 0) + change:
-                touched[at] = count
-            else:
-                del touched[at]
+        for a, b in (*sections, *ferries):
+            touched[a] = touched.get(a, 0) + 1
+            touched[b] = touched.get(b, 0) + 1
+        self._changes.append((seat, sections, ferries))

@@ -13,6 +13,8 @@ from crayonrails.names import Names
 from crayonrails.position import Player, Position
 from crayonrails.queries import choices, following
 from crayonrails.queries.following import Route
+from crayonrails.referee.access.paths import ways_are_kept
+from crayonrails.referee.access.ways import ways_of
 from crayonrails.referee.game import apply
 from crayonrails.referee.state import State
 from crayonrails.rules import SPENDING_LIMIT, Train
@@ -172,4 +174,9 @@ class Observer:
         news, self._news = self._news, []
         for event in news:
             self._track.record(event)
-        return View(self._board, position, self._track, self._seat, news, refusal)
+        view = View(self._board, position, self._track, self._seat, news, refusal)
+        if ways_are_kept(view):
+            ways_of(self._board, self._track)  # Or each copy would have to catch up from the first turn.
+        # The bot gets a copy, so whatever it does to the track, the next event still fits.
+        view.track = self._track.copy()
+        return view

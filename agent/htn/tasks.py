@@ -22,7 +22,7 @@ def replan(now: Moment) -> Subtasks | None:
     reason = reason or ("the last plan was poor" if now.plan.poor else surveyor.obstacle(now.view, now.plan))
     if not reason:
         return None
-    plan = now.chooser.plan(now.view)
+    plan = surveyor.lawful(now.view, now.chooser.plan)
     if now.chooser.explains and not plan.poor:
         plan = plan._replace(reasons=plan.reasons + surveyor.router.describe(plan.arcs))
     return [Step(None, plan, reason)]

@@ -13,7 +13,7 @@ from agent.routing.graph import Graph
 from agent.routing.search import ANY_SECTION, CLOSED, LAND_SECTION, OPEN, OWN, Ground
 from agent.routing.tables import Tables
 from crayonrails.hexgrid import Edge
-from crayonrails.referee.access import allowances
+from crayonrails.referee.access.places import allowances
 from crayonrails.rules import FERRY_OWNERS, SPENDING_LIMIT
 from crayonrails.view import View
 
@@ -108,6 +108,11 @@ class Network:
         if view.board.rules.city_limits:
             self._count_room(view, changed)
         return removed
+
+    def set_open(self, arc: int, is_open: bool) -> None:
+        """Closes a free edge or ferry in both directions, or opens it again."""
+        self.ground.way[[arc, self.graph.arcs.twin[arc]]] = OPEN if is_open else CLOSED
+        self.version += 1
 
     def _set_ferry(self, view: View, ends: Edge, owners: tuple[int, ...]) -> None:
         arc = self.graph.ferry_arc(*ends)

@@ -1,5 +1,6 @@
 """Checks tours exactly, for any chooser: lays their track, runs their timelines, and makes plans of them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from agent.tours.hauls import Hauls
 from agent.tours.plan import Plan, Stop
 from agent.tours.timeline import NEVER, Clock, Course, Duties, Forecast, forecast
 from crayonrails.errors import Refusal
-from crayonrails.referee.access import check_access
+from crayonrails.hexgrid import Edge, edge_between
+from crayonrails.referee.access.paths import check_ways, first_reserved, ways_are_kept
+from crayonrails.referee.access.places import check_access
 from crayonrails.rules import MAJOR_EXITS, RENT, SPENDING_LIMIT, UPGRADE_PRICE
 from crayonrails.view import View
 
@@ -126,14 +129,13 @@ class Surveyor:
 
     def obstacle(self, view: View, plan: Plan) -> str | None:
         """Why the plan can no longer be carried out, if it cannot."""
-        graph, way = self.graph, self.network.ground.way
+        way = self.network.ground.way
         if (way[plan.sections] != OPEN).any() or (way[plan.arcs] == CLOSED).any():
             return "a rival has built across the route"
         if len(view.position.players) > 1:
-            ends = {arc: graph.ends(arc) for arc in plan.sections.tolist()}
-            ferries = [ends.pop(arc) for arc in list(ends) if graph.is_ferry(arc)]
             try:
-                check_access(view, view.seat, ends.values(), ferries)
+                check_access(view, view.seat, *self._edges(plan))
+                check_ways(view, view.seat, *self._edges(plan))
             except Refusal as refusal:
                 return refusal.reason
         aboard = list(view.me.loads)
@@ -147,6 +149,25 @@ class Surveyor:
         if plan.stops and self.time(view, plan, clock(view)).reached[0, -1] == NEVER:
             return "the cash no longer carries the tour"
         return None
+
+    def lawful(self, view: View, make_plan: Callable[[View], Plan]) -> Plan:
+        """A plan that leaves the rivals their ways (R56). What one may not build is closed, and another is made."""
+        graph, closed = self.graph, []
+        plan = make_plan(view)
+        while ways_are_kept(view) and (reserved := first_reserved(view, view.seat, *self._edges(plan))):
+            closed.append((graph.ferry_arc if reserved.is_ferry else graph.land_arc)(*reserved.edge))
+            self.network.set_open(closed[-1], False)
+            plan = make_plan(view)
+        for arc in closed:
+            self.network.set_open(arc, True)
+        return plan
+
+    def _edges(self, plan: Plan) -> tuple[list[Edge], list[Edge]]:
+        """The sections and the ferries that the plan builds."""
+        edges: tuple[list[Edge], list[Edge]] = [], []
+        for arc in () if plan.poor else plan.sections.tolist():
+            edges[self.graph.is_ferry(arc)].append(edge_between(*self.graph.ends(arc)))
+        return edges
 
     def joining(self, view: View, planned: Ints = _NO_SECTIONS) -> Ints | None:
         """The sections that complete the goal's line once `planned` stands. None if rivals have walled it off."""

@@ -13,7 +13,8 @@ from crayonrails.board import Board
 from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.queries.following import Leg, Route, missing_legs
-from crayonrails.referee.access import Allowance, allowances, check_allowances
+from crayonrails.referee.access.paths import first_reserved
+from crayonrails.referee.access.places import Allowance, allowances, check_allowances
 from crayonrails.referee.state import State
 from crayonrails.rules import FERRY_OWNERS, FERRY_STEPS, SPENDING_LIMIT
 
@@ -24,6 +25,8 @@ Path = tuple[Milepost, ...]
 class _Way(NamedTuple):
     path: Path
     price: int
+    legs: tuple[Leg, ...]
+    """Those to build."""
     at_stations: tuple[Leg, ...]
     """The legs to build that touch a city or a ferry's end."""
 
@@ -60,7 +63,7 @@ class _Tree:
         sources = [graph.number[at] for at in starts]
         self._weights, previous, _ = dijkstra(matrix, indices=sources, min_only=True, return_predecessors=True)
         self._previous: list[int] = previous.tolist()
-        self._ways: dict[int, _Way] = {number: _Way((graph.mileposts[number],), 0, ()) for number in sources}
+        self._ways: dict[int, _Way] = {number: _Way((graph.mileposts[number],), 0, (), ()) for number in sources}
 
     def way_to(self, goals: Path) -> _Way | None:
         graph, stations = self._graph, self._state.board.stations
@@ -73,11 +76,11 @@ class _Tree:
             number = self._previous[number]
         way = self._ways[number]
         for number in reversed(unvisited):
-            path, price, at_stations = (*way.path, graph.mileposts[number]), way.price, way.at_stations
+            path, (_, price, legs, at_stations) = (*way.path, graph.mileposts[number]), way
             for leg in missing_legs(self._state, self._seat, path[-2:]):
-                price += leg.price
+                price, legs = price + leg.price, (*legs, leg)
                 at_stations += () if stations.isdisjoint(leg.edge) else (leg,)
-            way = self._ways[number] = _Way(path, price, at_stations)
+            way = self._ways[number] = _Way(path, price, legs, at_stations)
         return way
 
 
@@ -88,6 +91,7 @@ class RouteFinder:
         self._state, self._seat = state, seat
         self._graph = graph = _graph_of(state.board)
         self._trees: dict[tuple[Path, frozenset[Step]], _Tree] = {}
+        self._routes: dict[tuple[Path, Path, frozenset[Step]], Route | None] = {}
         self._barred: dict[tuple[Leg, ...], Step | None] = {(): None}
         self._allowances: dict[Milepost, list[Allowance]] = {}
         prices = graph.prices.copy()
@@ -103,12 +107,10 @@ class RouteFinder:
         return self.between(self._network, goals)
 
     def between(self, starts: Path, goals: Path, closed: frozenset[Step] = frozenset()) -> Route | None:
-        """The lightest route that every city on it admits. Steps into a city that does not are closed one by one."""
-        while way := self._tree(starts, closed).way_to(goals):
-            if (barred := self._first_barred(way.at_stations)) is None:
-                return Route(way.path, way.price)
-            closed |= {barred}
-        return None
+        """The lightest route that the right of access allows."""
+        if (key := (starts, goals, closed)) not in self._routes:
+            self._routes[key] = self._search(starts, goals, closed)
+        return self._routes[key]
 
     def from_train(self, at: Milepost, goals: Path) -> Route | None:
         board, behind = self._state.board, self._state.position.players[self._seat].came_from
@@ -123,6 +125,14 @@ class RouteFinder:
         path = onward.path + back.path[1:]
         return Route(path, sum(leg.price for leg in missing_legs(self._state, self._seat, path)))
 
+    def _search(self, starts: Path, goals: Path, closed: frozenset[Step]) -> Route | None:
+        """Steps that are forbidden are closed one by one."""
+        while way := self._tree(starts, closed).way_to(goals):
+            if (barred := self._first_barred(way.at_stations) or self._first_reserved(way.legs)) is None:
+                return Route(way.path, way.price)
+            closed |= {barred}
+        return None
+
     def _tree(self, starts: Path, closed: frozenset[Step]) -> _Tree:
         if (starts, closed) not in self._trees:
             weights = self._weights.copy()
@@ -132,13 +142,16 @@ class RouteFinder:
 
     def _first_barred(self, legs: tuple[Leg, ...]) -> Step | None:
         if legs not in self._barred:
-            sections, ferries = ([leg.edge for leg in legs if leg.is_ferry == kind] for kind in (False, True))
             try:
-                check_allowances(self._state.board, self._allowed_at, sections, ferries)
+                check_allowances(self._state.board, self._allowed_at, *_by_kind(legs))
                 self._barred[legs] = None
             except Refusal:
                 self._barred[legs] = self._first_barred(legs[:-1]) or (legs[-1].start, legs[-1].end)
         return self._barred[legs]
+
+    def _first_reserved(self, legs: tuple[Leg, ...]) -> Step | None:
+        reserved = first_reserved(self._state, self._seat, *_by_kind(legs))
+        return next((leg.start, leg.end) for leg in legs if leg.edge == reserved.edge) if reserved else None
 
     def _allowed_at(self, at: Milepost) -> list[Allowance]:
         if at not in self._allowances:
@@ -152,3 +165,8 @@ class RouteFinder:
         for (a, b), owners in track.ferry_owners.items():
             if b not in board.links[a] and (self._seat in owners or len(owners) >= FERRY_OWNERS):
                 yield (a, b), 0 if self._seat in owners else np.inf
+
+
+def _by_kind(legs: tuple[Leg, ...]) -> tuple[list[Edge], list[Edge]]:
+    """The sections and the ferries."""
+    return [leg.edge for leg in legs if not leg.is_ferry], [leg.edge for leg in legs if leg.is_ferry]

@@ -7,7 +7,8 @@ from crayonrails.actions import Build, BuildFerry, Upgrade
 from crayonrails.errors import Refusal
 from crayonrails.events import Built, Event, FerryBuilt, Upgraded
 from crayonrails.hexgrid import Edge, Milepost, edge_between, hex_distance, show
-from crayonrails.referee.access import check_access
+from crayonrails.referee.access.paths import check_ways
+from crayonrails.referee.access.places import check_access
 from crayonrails.referee.state import State
 from crayonrails.rules import CROSSGRADE_PRICE, FERRY_OWNERS, MAJOR_EXITS, SPENDING_LIMIT, UPGRADE_PRICE
 
@@ -40,6 +41,7 @@ def check_build(state: State, action: Build) -> tuple[int, int]:
     _check_spending(state, price, "the track", action.borrow)
     if not board.stations.isdisjoint(path):
         check_access(state, seat, edges)
+    check_ways(state, seat, edges)
     return price, exits
 
 
@@ -59,6 +61,7 @@ def build_ferry(state: State, action: BuildFerry) -> list[Event]:
     exits = _check_exits(state, [action.start])
     _check_spending(state, link.price, "the ferry", action.borrow)
     check_access(state, seat, (), [link.edge])
+    check_ways(state, seat, (), [link.edge])
     return _lay(state, FerryBuilt(seat, link.edge, link.price), exits)
 
 

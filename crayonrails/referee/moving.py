@@ -50,11 +50,12 @@ def walk(state: State, path: Sequence[Milepost]) -> Iterator[Progress]:
     if path[0] != at:
         raise Refusal("R12", "wrong_start", f"the path starts at {show(path[0])}, the train at {show(at)}")
     board, turn, owner_of = state.board, state.position.turn, state.track.owner
+    links, seat = board.links, turn.seat
     hazards = state.hazards if state.position.active_events else None
     behind, steps_left, half_rate = state.player.came_from, turn.steps_left, turn.half_rate
     owed: tuple[int, ...] = ()
     for to in path[1:]:
-        link = board.links[at].get(to)
+        link = links[at].get(to)
         owner = owner_of.get(link[0]) if link else None
         if link is None or (owner is None and not link.inner):
             if to in board.ferry_links.get(at, ()):
@@ -70,7 +71,7 @@ def walk(state: State, path: Sequence[Milepost]) -> Iterator[Progress]:
         if steps_left < 1:
             rule = "R16" if half_rate else "R12"
             raise Refusal(rule, "too_far", f"the train has no step left at {show(at)}")
-        if owner != turn.seat and owner is not None and owner not in turn.rent_paid and owner not in owed:
+        if owner != seat and owner is not None and owner not in turn.rent_paid and owner not in owed:
             owed += (owner,)
         steps_left -= 1
         behind, at = at, to

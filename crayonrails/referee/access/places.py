@@ -1,14 +1,15 @@
 """How much more track a player may lay at a city or a ferry's end (R29, R30, R54)."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from crayonrails.board import Board
 from crayonrails.boardfile import City
 from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, Milepost
+from crayonrails.referee.access.paths import ways_are_kept
+from crayonrails.referee.access.ways import depends_on
 from crayonrails.referee.state import State
 from crayonrails.rules import FERRY_OWNERS, SECTIONS_AT_A_TOWN, SPENDING_LIMIT
 
@@ -34,12 +35,12 @@ def check_allowances(
     """`check_access` for a caller that keeps the allowances between checks."""
     if not board.rules.city_limits:
         return
-    by_land = Counter(at for edge in edges for at in edge if at in board.stations)
-    in_all = by_land + Counter(at for ends in ferries for at in ends) if ferries else by_land
-    for at in in_all:
+    by_land = [at for edge in edges for at in edge if at in board.stations]
+    in_all = by_land + [at for ends in ferries for at in ends] if ferries else by_land
+    for at in dict.fromkeys(in_all):
         for allowance in allowed_at(at):
             counted = by_land if allowance.rule == "R30" else in_all
-            if sum(counted[milepost] for milepost in allowance.mileposts) > allowance.sections:
+            if sum(map(allowance.mileposts.count, counted)) > allowance.sections:
                 raise Refusal(allowance.rule, allowance.code, allowance.reason)
 
 
@@ -65,7 +66,7 @@ def _city_allowances(state: State, seat: int, rivals: list[int], city: City) -> 
     entitled = sum(rival not in present for rival in rivals)
     if city.size != "major":
         honeymoon = state.board.rules.honeymoon
-        places = (2 if city.size == "small" else 3) - honeymoon
+        places = state.board.rules.places_in(city.size)
         own = state.track.sections_at[seat].get(city.at, 0)
         if len(present) >= places:
             yield Allowance(mileposts, 0, "R29", "city_full", f"{city.name} admits {places} and is full")
@@ -85,20 +86,31 @@ def _has_business(state: State, seat: int, city: City) -> bool:
     return any(demand.city == city.name or demand.good in city.goods for card in hand for demand in card)
 
 
-def _buildable_edges(board: Board, at: Milepost) -> list[Edge]:
-    """Those within one turn's spending for a newcomer, who builds inwards unless `at` is in a major (R23, R24)."""
-    may_start = at in board.major_mileposts
-    return [
+@lru_cache(maxsize=8)
+def _known_edges(board: Board) -> Callable[[tuple[Milepost, ...]], tuple[Edge, ...]]:
+    return cache(partial(_buildable_edges, board))
+
+
+def _buildable_edges(board: Board, mileposts: tuple[Milepost, ...]) -> tuple[Edge, ...]:
+    """Those within one turn's spending for a newcomer, who builds inwards unless the place is a major (R23, R24)."""
+    may_start = mileposts[0] in board.major_mileposts
+    return tuple(
         link.edge
+        for at in mileposts
         for near, link in board.links[at].items()
         if not link.inner
         and (board.links[near][at].price <= SPENDING_LIMIT or (may_start and link.price <= SPENDING_LIMIT))
-    ]
+    )
 
 
 def _ways_in(state: State, seat: int, mileposts: tuple[Milepost, ...], entitled: int, name: str) -> Allowance:
-    owners = [state.track.owner.get(edge) for at in mileposts for edge in _buildable_edges(state.board, at)]
-    spare = owners.count(None) - entitled
+    edges = _known_edges(state.board)(mileposts)
+    owners = list(map(state.track.owner.get, edges))
+    spare, present = owners.count(None) - entitled, seat in owners
     # A first section shuts nobody out who had a better right. Without it, a place with one way in admits no one.
-    sections = max(spare, 0 if seat in owners else 1)
+    sections = max(spare, 0 if present else 1)
+    if sections + present < 2 and ways_are_kept(state):
+        free = [edge for edge, owner in zip(edges, owners, strict=True) if owner is None]
+        # A player whose only way to a major leads through here may enter and leave. R56 then guards the rivals.
+        sections += depends_on(state.board, state.track, seat, free)
     return Allowance(mileposts, sections, "R30", "shuts_out", f"that would shut a player out of {name}")

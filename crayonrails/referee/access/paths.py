@@ -1,0 +1,71 @@
+"""No build takes away a rival's last way to join a major with track of its own (R56)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from crayonrails.errors import Refusal
+from crayonrails.hexgrid import Edge, show
+from crayonrails.referee.access.flows import Flow, capacities, flow_graph_of, max_flow
+from crayonrails.referee.access.groups import Group
+from crayonrails.referee.access.ways import depends_on, losses
+from crayonrails.referee.state import State
+from crayonrails.track import Track
+
+
+class Reserved(NamedTuple):
+    """A section or a ferry that must be left for rivals."""
+
+    edge: Edge
+    is_ferry: bool
+    refusal: Refusal
+
+
+def ways_are_kept(state: State) -> bool:
+    return state.board.rules.right_of_access == "path" and len(state.position.players) > 1
+
+
+def check_ways(state: State, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> None:
+    if reserved := first_reserved(state, seat, sections, ferries):
+        raise reserved.refusal
+
+
+def first_reserved(state: State, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> Reserved | None:
+    """The first that the player may not build, if it builds `sections` and then `ferries` in their order."""
+    track = state.track
+    if not ways_are_kept(state) or not losses(state.board, track, seat, sections, ferries):
+        return None
+    for index, edge in enumerate([*sections, *ferries]):
+        is_ferry = index >= len(sections)
+        piece = ([], [edge]) if is_ferry else ([edge], [])
+        lost = [loss for loss in losses(state.board, track, seat, *piece) if _are_playing(state, loss[0])]
+        if lost and not depends_on(state.board, track, seat, *piece):
+            for group, flow in lost:
+                if not _is_fair_share(state, track, seat, piece, group, flow):
+                    return Reserved(edge, is_ferry, _refusal(state, edge, group, flow))
+        track = track.with_built(seat, *piece)
+    return None
+
+
+def _are_playing(state: State, group: Group) -> bool:
+    return not any(state.position.players[seat].resigned for seat in group.seats)
+
+
+def _is_fair_share(
+    state: State, track: Track, seat: int, piece: tuple[list[Edge], list[Edge]], group: Group, flow: Flow
+) -> bool:
+    """Whether the player takes one lane, its first, of a pass that it could use and that has too few for all.
+
+    It is so if the rivals would lose this line even without any of the player's earlier track.
+    """
+    graph, ends = flow_graph_of(state.board), (flow.start, flow.goal)
+    if max_flow(graph, capacities(graph, track, (seat,)), *ends, 1)[1]:
+        return False
+    this_alone = track.without(seat).with_built(seat, *piece)
+    return max_flow(graph, capacities(graph, this_alone, group.seats), *ends, flow.value)[1] is not None
+
+
+def _refusal(state: State, edge: Edge, group: Group, flow: Flow) -> Refusal:
+    between = " and ".join(state.board.city_at[at].name for at in (flow.goal, flow.start))
+    seats = ", ".join(map(str, group.seats))
+    need = f"the last way of seat {seats}" if len(group.seats) == 1 else f"needed for seats {seats} to have a way each"
+    return Refusal("R56", "walls_off", f"{show(edge[0])} to {show(edge[1])} is {need} between {between}")

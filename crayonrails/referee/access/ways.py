@@ -1,0 +1,86 @@
+"""The ways that the players have left between the majors, kept with the track and repaired as it grows.
+
+They are held as separate `lines` while the land has room for those, and as the flows of `groups` from then on. The
+answers are the same either way.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from crayonrails.board import Board
+from crayonrails.hexgrid import Edge
+from crayonrails.referee.access.flows import Flow, flow_graph_of
+from crayonrails.referee.access.graph import access_graph_of
+from crayonrails.referee.access.groups import Group, find_group, find_groups, lost_flows, updated
+from crayonrails.referee.access.lines import Lines, Room, find_lines, is_taken, led_round, places_on
+from crayonrails.track import Track
+
+Ways = Lines | tuple[Group, ...]
+
+
+def ways_of(board: Board, track: Track) -> Ways:
+    ways: Ways | None = _on_empty_board(board, len(track.sections_at)) if track._ways is None else track._ways
+    if isinstance(ways, tuple) and track._changes:
+        graph = flow_graph_of(board)
+        changed = graph.pairs_changed_by(edge for _, *laid in track._changes for edges in laid for edge in edges)
+        ways = tuple(updated(graph, track, group, changed) for group in ways)
+    for builder, sections, ferries in track._changes:
+        taken: Sequence[Room] = sections
+        if builder is None:
+            # A line stays on a section that is washed out, unless it would now need a place at a town.
+            taken = [edge for edge in sections if not access_graph_of(board).towns.isdisjoint(edge)]
+        elif ferries:
+            taken = [*sections, *((*ends, track.ferry_owners[ends].index(builder)) for ends in ferries)]
+        if isinstance(ways, dict) and is_taken(ways, taken, builder):
+            ways = led_round(access_graph_of(board), track, ways, taken, builder)
+    track._ways, track._changes = _afresh(board, track) if ways is None else ways, []
+    return track._ways
+
+
+def losses(
+    board: Board, track: Track, builder: int, sections: Sequence[Edge], ferries: Sequence[Edge]
+) -> list[tuple[Group, Flow]]:
+    """The flows of the builder's rivals that would be smaller once it had built these."""
+    ways = ways_of(board, track)
+    taken: Sequence[Room] = sections
+    if ferries:
+        taken = [*sections, *((*ends, len(track.ferry_owners.get(ends, ()))) for ends in ferries)]
+    if isinstance(ways, dict):
+        if not is_taken(ways, taken, builder):
+            return []
+        if (lines := led_round(access_graph_of(board), track, ways, taken, builder)) is not None:
+            track._ways = lines  # They are just as good if nothing is built, and the detours need not be found twice.
+            return []
+    graph, after = flow_graph_of(board), track.with_built(builder, sections, ferries)
+    if isinstance(ways, dict):
+        if find_lines(graph.land, after) is not None:
+            return []
+        track._ways = ways = find_groups(graph, track)
+    changed = graph.pairs_changed_by([*sections, *ferries])
+    rivals = (group for group in ways if builder not in group.seats)
+    return [(group, flow) for group in rivals for flow in lost_flows(graph, after, group, changed)]
+
+
+def depends_on(board: Board, track: Track, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> bool:
+    """Whether the player would lose its last way to some major if it could never build these."""
+    ways, graph = ways_of(board, track), flow_graph_of(board)
+    if isinstance(ways, dict):
+        rooms = [*sections, *places_on(ferries)]
+        if all(room not in ways or ways[room][0] != seat for room in rooms):
+            return False
+        own = {room: held for room, held in ways.items() if held[0] == seat}
+        if led_round(graph.land, track, own, rooms, None) is not None:
+            return False
+    group = find_group(graph, track, (seat,)) if isinstance(ways, dict) else ways[seat]
+    closed = track.with_closed(sections, ferries)
+    return bool(lost_flows(graph, closed, group, graph.pairs_changed_by([*sections, *ferries])))
+
+
+def _afresh(board: Board, track: Track) -> Ways:
+    lines = find_lines(access_graph_of(board), track)
+    return find_groups(flow_graph_of(board), track) if lines is None else lines
+
+
+@lru_cache(maxsize=16)
+def _on_empty_board(board: Board, players: int) -> Ways:
+    return _afresh(board, Track(players))
