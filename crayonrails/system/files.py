@@ -38,8 +38,8 @@ def typed_path(text: str | Path) -> Path:
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     with located(path), when_free(lambda: path.open("rb"), _WAIT_FOR_WRITER_SECONDS) as file:
-        data = file.read(limit + 1)
-        if len(data) > limit:
+        # A pipe has no size, so what was read is counted too.
+        if os.fstat(file.fileno()).st_size > limit or len(data := file.read(limit + 1)) > limit:
             size = f"{limit // 2**20} MiB" if limit >= 2**20 else f"{limit // 2**10} KiB"
             raise BadInput(f"the file is larger than the limit of {size}")
         return data
