@@ -73,7 +73,7 @@ class RoomClient:
             note(f"{self._player_name} leaves the game:\n{driver.failure}")
         joined, needed = len(table.view.joined_majors()), table.atlas.board.rules.majors_to_win
         self._tell(f"{self._player_name} has joined {joined} major cities, of {needed} needed")
-        return table.result(self._bot_name, pilot.refused_actions, resigned=not table.ending)
+        return table.result(self._bot_name, pilot.refused_actions, pilot.left_by)
 
     def _make_driver(self, seat: int) -> Driver:
         with showing_failure(f"making {self._bot_name}"):

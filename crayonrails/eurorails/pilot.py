@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from crayonrails.actions import Cross, Deliver, EndTurn, Move, Place, Resign
+from crayonrails.actions import Cause, Cross, Deliver, EndTurn, Move, Place, Resign
 from crayonrails.errors import Refusal
 from crayonrails.eurorails.goal import is_unearned
 from crayonrails.eurorails.messages import Order
@@ -24,6 +24,8 @@ class Pilot:
     def __init__(self, table: Table, driver: Driver) -> None:
         self.refused_actions = 0
         """By the referee or by the server."""
+        self.left_by: Cause | None = None
+        """Why the bot left the game, if it did."""
         self._table = table
         self._driver = driver
         self._refusal: Refusal | None = None
@@ -49,6 +51,7 @@ class Pilot:
         while True:
             action = self._driver.decide(view)
             if isinstance(action, Resign):
+                self.left_by = action.cause
                 return None
             try:
                 after = view.after(action)

@@ -2,6 +2,7 @@
 
 import re
 
+from crayonrails.actions import Cause
 from crayonrails.board import Board
 from crayonrails.errors import BadInput, CrayonError
 from crayonrails.eurorails.atlas import Atlas
@@ -60,14 +61,14 @@ class Table:
         news, self._news = self._news, []
         return news
 
-    def result(self, bot_name: str, refused_actions: int, resigned: bool) -> Result:
+    def result(self, bot_name: str, refused_actions: int, left_by: Cause | None) -> Result:
         """The server does not tell of rivals' refusals."""
         players = [
             Standing(name, player.difficulty, player.cash, 0, player.abandoned)
             for name, player in zip(self.names, self.state.players, strict=True)
         ]
         own = players[self.seat]
-        players[self.seat] = Standing(own.name, bot_name, own.cash, refused_actions, resigned)
+        players[self.seat] = Standing(own.name, bot_name, own.cash, refused_actions, left_by is not None, left_by)
         winner = None if self._winner is None else self.names[self._winner]
         return Result(winner, min(self.round, self.atlas.board.rules.turn_limit), self.ending, players)
 

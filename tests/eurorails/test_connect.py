@@ -89,7 +89,8 @@ async def test_a_bot_that_raises_leaves_the_game(server, connect, tmp_path):
     path = tmp_path / "broken.py"
     path.write_text("from crayonrails import Bot\nclass Broken(Bot):\n    def act(self, view): return 1 / 0\n")
     _, out, err = await connect(server.url, "--bot", f"{path}:Broken", "--against", "easy", "--json")
-    assert json.loads(out)["players"][0]["resigned"]
+    player = json.loads(out)["players"][0]
+    assert (player["resigned"], player["cause"]) == (True, "error")
     assert "ZeroDivisionError" in err
 
 
