@@ -18,7 +18,7 @@ from crayonrails.names import Names, clean_name
 from crayonrails.plugins import plugins
 from crayonrails.referee.deck import random_stream
 from crayonrails.showing.reasons import Explain
-from crayonrails.system.console import note
+from crayonrails.system.console import note, plain_text
 from crayonrails.system.files import typed_path
 from crayonrails.view import View
 
@@ -120,7 +120,7 @@ def find_bot(name: str, folder: Path = Path(), budget: Budget = OWN_BUDGET) -> B
     """An installed bot, `path.py:Class` or `profile.toml`. For the local command line only: it runs the file."""
     if name.strip().lower().endswith(".toml"):
         path = _absolute(folder, name)
-        return BotType(clean_name(path.stem, "profile"), _profile(path), budget, path)
+        return BotType(clean_name(plain_text(path.stem), "profile"), _profile(path), budget, path)
     file, _, class_name = name.strip().rpartition(":")
     if not file.strip().lower().endswith(".py"):
         if name.strip().lower().endswith(".py"):

@@ -23,6 +23,8 @@ from crayonrails.system.files import located
 
 MAX_CPU_SECONDS = 60.0
 """A real game takes well under one. A log can be made whose every line is slow to check."""
+CPU_SECONDS_AN_ACTION = 0.001
+"""Allowed on top of that, so that the longest game can be replayed."""
 
 
 def rules_of(header: Header) -> dict[str, Any]:
@@ -33,8 +35,8 @@ def rules_of(header: Header) -> dict[str, Any]:
 class _Budget:
     """Counts the referee's CPU time, and not the caller's between two steps."""
 
-    def __init__(self) -> None:
-        self._left = MAX_CPU_SECONDS
+    def __init__(self, actions: int) -> None:
+        self._left = self._limit = MAX_CPU_SECONDS + CPU_SECONDS_AN_ACTION * actions
         self._deadline = 0.0
 
     @contextmanager
@@ -46,7 +48,7 @@ class _Budget:
 
     def check(self) -> None:
         if time.thread_time() >= self._deadline:
-            raise BadInput(f"the replay has passed the limit of {MAX_CPU_SECONDS:g} CPU seconds")
+            raise BadInput(f"the replay has passed the limit of {self._limit:.0f} CPU seconds")
 
 
 class _RecordedDeck(Deck):
@@ -82,7 +84,7 @@ class Replay:
         """`board` is the header's, if it is at hand."""
         self.log = log
         header = log.header
-        self._budget = _Budget()
+        self._budget = _Budget(len(log.entries))
         with located(f"line {log.header_line}"), self._budget.running():
             board = board or Board(header.board, rules_of(header))
             stacked = None if header.cards is None else board.checked_deck(header.cards)
@@ -115,7 +117,7 @@ class Replay:
 def redo(match: Match, entry: Entry) -> None:
     """Submits a logged action, and raises `BadInput` unless the referee answers as the log says."""
     try:
-        events = match.submit(entry.seat, entry.action, entry.reasons)
+        events = match.submit(entry.seat, entry.action, entry.reasons, entry.hints)
     except Refusal as refusal:
         if (
             entry.events

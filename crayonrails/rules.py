@@ -130,7 +130,9 @@ def parse_overrides(settings: Iterable[str]) -> dict[str, Any]:
                 raise BadInput(f"write it as {key}=VALUE, where the value is {_allowed_values(key)}")
             word = text.strip().lower()
             typed = parse_json(text, object) if key == "trains" else _SWITCH_WORDS.get(word, word)
-            overrides[key] = msgspec.to_builtins(_checked(key, typed, from_text=True)[1])
+            value = msgspec.to_builtins(_checked(key, typed, from_text=True)[1])
+            if overrides.setdefault(key, value) != value:
+                raise BadInput(f"{key} is given twice with different values")
     return overrides
 
 
