@@ -6,15 +6,14 @@ Both sides play recorded games again, with every action validated. Dealing and d
 catanatron is no dependency of the project: `pip install catanatron` adds its row.
 """
 
+import io
 import random
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -24,11 +23,10 @@ from crayonrails.board import Board
 from crayonrails.bot import find_bot
 from crayonrails.loading.finding import load_board
 from crayonrails.local import play_out
-from crayonrails.log import Seat, read_log
+from crayonrails.log import Seat, parse_log
 from crayonrails.match import Match
 from crayonrails.referee.game import Game, new_deck
 from crayonrails.system.console import note, print_table
-from crayonrails.system.files import create_file
 
 PLAYERS = 4
 
@@ -44,11 +42,9 @@ def record_swift(board: Board, seed: int) -> Recording:
     swift = find_bot("swift")
     swift.cls.warm_up()
     seats = [Seat(f"swift-{seat}", swift.name) for seat in range(PLAYERS)]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "game.jsonl")
-        with create_file(path) as log:
-            play_out(Match.begin(board, seats, seed, log=log), [swift.create(seed, seat) for seat in range(PLAYERS)])
-        calls = [(entry.seat, entry.action) for _, entry in read_log(path).entries if not entry.refused]
+    log = io.StringIO()
+    play_out(Match.begin(board, seats, seed, log=log), [swift.create(seed, seat) for seat in range(PLAYERS)])
+    calls = [(entry.seat, entry.action) for _, entry in parse_log(log.getvalue().encode()).entries if not entry.refused]
     return Recording(lambda: Game(board, PLAYERS, new_deck(board, seed)).apply, calls)
 
 
