@@ -7,6 +7,9 @@ from typing import Any
 from crayonrails.errors import BadInput
 from crayonrails.names import Names
 
+WEIGHTS_VARIABLE = "CRAYONRAILS_WEIGHTS"
+"""It names a folder of learned weights, which the installed bots use in place of their own."""
+
 
 class Plugins:
     """The entry points of the group `crayonrails.<kind>s`."""
@@ -18,6 +21,7 @@ class Plugins:
         if not self._entries:
             raise BadInput(f"no {kind} is installed; run `pip install .` in the project's folder")
         self.installed = sorted(self._entries)
+        self.packages = {entry.module.partition(".")[0] for entry in self._entries.values()}
         self.names = Names(kind, self.installed)
 
     def name_of(self, offered: type) -> str:

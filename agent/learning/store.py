@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from crayonrails.errors import BadInput
+from crayonrails.plugins import WEIGHTS_VARIABLE
 from crayonrails.system.atomic import write_output
 from crayonrails.system.files import read_json
 
-FOLDER_VARIABLE = "CRAYONRAILS_WEIGHTS"
+FOLDER_VARIABLE = WEIGHTS_VARIABLE
 SHIPPED = Path(__file__).with_name("weights")
 
 T = TypeVar("T")

@@ -11,7 +11,8 @@ from itertools import islice
 from typing import Any
 
 from crayonrails.arena.fixtures import Fixture
-from crayonrails.arena.playing import GameRecord
+from crayonrails.arena.identity import Environment, Identity
+from crayonrails.arena.playing import GameRecord, Played
 from crayonrails.arena.running import Arena
 from crayonrails.arena.worker import STALL_SECONDS
 from crayonrails.board import Board
@@ -56,7 +57,7 @@ class Cluster:
         self._name = f"crayonrails-{uuid.uuid4()}"
         try:
             self._client.register_plugin(_Lease(self._client.id, self._name), name=self._name)
-            self._client.register_plugin(_LocalArena(stall_seconds), name=self._name)
+            self._client.register_plugin(_WorkerArena(stall_seconds), name=self._name)
         except Exception as error:
             self._client.close()
             raise CrayonError(f"the scheduler and its workers need this release of crayonrails: {error}") from None
@@ -67,23 +68,32 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self._client.close()
 
-    def as_played(self, fixtures: Sequence[Fixture], keep_logs: bool = False) -> Iterator[tuple[int, GameRecord]]:
+    def as_played(
+        self, fixtures: Sequence[Fixture], keep_logs: bool = False, identity: Identity | None = None
+    ) -> Iterator[tuple[int, GameRecord]]:
+        identity = identity or Identity(entrant for fixture in fixtures for entrant in fixture.seats)
         try:
-            yield from self._as_played(fixtures, keep_logs)
+            for index, played in self._as_played(fixtures, identity, keep_logs):
+                identity.check(played.files)
+                yield index, played.record
         except BadInput as error:
             raise BadInput(f"on a worker of the cluster: {error}") from None
         except Exception as error:  # A lost scheduler shows as any of several, depending on the moment.
             raise CrayonError(f"the cluster lost the run: {error}") from None
 
-    def _as_played(self, fixtures: Sequence[Fixture], keep_logs: bool) -> Iterator[tuple[int, GameRecord]]:
+    def _as_played(
+        self, fixtures: Sequence[Fixture], identity: Identity, keep_logs: bool
+    ) -> Iterator[tuple[int, Played]]:
         if not self._client.nthreads():
             note("waiting for a worker to join the scheduler")
         # A board is a task's result, not scattered data, so that Dask can make it again when its worker is lost.
         boards = {board: self._submit(pickle.loads, pickle.dumps(board)) for board in {each.board for each in fixtures}}
-        pending = (
-            (self._submit(partial(_play, self._name, fixture.without_board(), keep_logs), boards[fixture.board]), index)
-            for index, fixture in enumerate(fixtures)
-        )
+
+        def start(fixture: Fixture) -> Any:
+            play = partial(_play, self._name, fixture.without_board(), identity.environment(fixture.seats), keep_logs)
+            return self._submit(play, boards[fixture.board])
+
+        pending = ((start(fixture), index) for index, fixture in enumerate(fixtures))
         games = dict(islice(pending, _GAMES_AHEAD))
         for game in (ending := distributed.as_completed(games, loop=self._client.loop)):
             yield games.pop(game), game.result()
@@ -106,7 +116,7 @@ class _Lease(distributed.SchedulerPlugin):  # type: ignore[misc]
             scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self._name)
 
 
-class _LocalArena(distributed.WorkerPlugin):  # type: ignore[misc]
+class _WorkerArena(distributed.WorkerPlugin):  # type: ignore[misc]
     """Each Dask worker plays in child processes too, so that a bot cannot bring the cluster down."""
 
     def __init__(self, stall_seconds: float) -> None:
@@ -121,6 +131,6 @@ class _LocalArena(distributed.WorkerPlugin):  # type: ignore[misc]
         self.arena.close()
 
 
-def _play(plugin: str, on_board: "partial[Fixture]", keep_log: bool, board: Board) -> GameRecord:
+def _play(plugin: str, on_board: "partial[Fixture]", environment: Environment, keep_log: bool, board: Board) -> Played:
     arena: Arena = distributed.get_worker().plugins[plugin].arena
-    return arena.play_apart(on_board(board=board), keep_log)
+    return arena.play_apart(on_board(board=board), environment, keep_log)

@@ -1,15 +1,18 @@
 """The bots of an arena, in a form that can be sent to another process."""
 
-from collections.abc import Callable, Sequence
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
-from inspect import getsourcefile
 from pathlib import Path
 from typing import NamedTuple
 
+from crayonrails.arena.file_use import name_of, watching
 from crayonrails.bot import OWN_BUDGET, Bot, BotType, Budget, find_bot, showing_failure
 from crayonrails.names import numbered
+from crayonrails.plugins import WEIGHTS_VARIABLE
 
 
 class Entrant(NamedTuple):
@@ -20,19 +23,18 @@ class Entrant(NamedTuple):
     trusted: bool = False
     """It neither hangs nor ends its process, so a small job may play it in the caller's."""
 
-    def warm_up(self) -> None:
+    def warm_up(self) -> set[str]:
+        """Returns the files that the bot's class has used, by their names in `file_use`."""
         with showing_failure(f"warming up {self.name}"):
             if isinstance(self.make, NamedBot):
-                warm_up_once(self.make.find().cls)
+                cls = self.make.find().cls
             else:
-                warm_up_once(self.make if isinstance(self.make, type) else type(self.make()))
+                cls = self.make if isinstance(self.make, type) else type(self.make())
+            return warm_up_once(cls) | _files_of(cls)
 
-    def source(self) -> bytes:
-        """The file that defines a named bot, to tell when it has been edited."""
-        if not isinstance(self.make, NamedBot):
-            return b""
-        file = self.make.find().file or getsourcefile(self.make.find().cls)
-        return Path(file).read_bytes() if file and Path(file).is_file() else b""
+    def file(self) -> Path | None:
+        """The user's Python file or profile that a named bot comes from."""
+        return self.make.find().file if isinstance(self.make, NamedBot) else None
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,12 @@ class NamedBot:
     budget: Budget = OWN_BUDGET
 
     def find(self) -> BotType:
-        return find_bot(self.name, Path(self.folder), self.budget)
+        files: set[str] = set()
+        with watching(files):
+            bot = find_bot(self.name, Path(self.folder), self.budget)
+        # Another class of the same file is found without reading it again.
+        _files_of(bot.cls).update(files, _names([bot.file]))
+        return bot
 
     def __call__(self) -> Bot:
         return self.find()()
@@ -53,14 +60,33 @@ class NamedBot:
 
 def named_entrants(names: Sequence[str], budget: Budget = OWN_BUDGET) -> list[Entrant]:
     """The bots that `--bots` would name. A repeated one is numbered: swift, swift-2."""
-    bots = [find_bot(name) for name in names]
+    makers = [NamedBot(name, str(Path.cwd()), budget) for name in names]
+    bots = [make.find() for make in makers]
     stock = {entry.value for entry in distribution("crayonrails").entry_points}
     return [
-        Entrant(shown, NamedBot(name, str(Path.cwd()), budget), f"{bot.cls.__module__}:{bot.cls.__name__}" in stock)
-        for shown, name, bot in zip(numbered(bot.name for bot in bots), names, bots, strict=True)
+        Entrant(shown, make, f"{bot.cls.__module__}:{bot.cls.__name__}" in stock)
+        for shown, make, bot in zip(numbered(bot.name for bot in bots), makers, bots, strict=True)
     ]
 
 
+def warm_up_once(cls: type[Bot]) -> set[str]:
+    """Returns the files that it used. Another folder of weights needs warming up anew."""
+    return _warm_up(cls, os.environ.get(WEIGHTS_VARIABLE, ""))
+
+
 @cache
-def warm_up_once(cls: type[Bot]) -> None:
-    cls.warm_up()
+def _warm_up(cls: type[Bot], weights: str) -> set[str]:
+    files: set[str] = set()
+    with watching(files):
+        cls.warm_up()
+    return files
+
+
+@cache
+def _files_of(cls: type[Bot]) -> set[str]:
+    """Those of the class and its bases, to which `NamedBot.find` adds what importing it used."""
+    return _names(getattr(sys.modules.get(base.__module__), "__file__", None) for base in cls.__mro__)
+
+
+def _names(paths: Iterable[Path | str | None]) -> set[str]:
+    return {name for path in filter(None, paths) if (name := name_of(os.path.abspath(path)))}  # noqa: PTH100

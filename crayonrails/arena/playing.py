@@ -1,20 +1,21 @@
 """Plays one fixture in this process, and records how it went."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from crayonrails.actions import Action, Resign
+from crayonrails.actions import Action, Cause, Resign
 from crayonrails.arena.entrants import Entrant, warm_up_once
-from crayonrails.arena.finishing import finishes
+from crayonrails.arena.file_use import Digests, as_used, watching
+from crayonrails.arena.finishing import Finish, finishes
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.bot import own_traceback, seated
 from crayonrails.events import Ending
 from crayonrails.local import Driver, drive
 from crayonrails.log import Seat
-from crayonrails.match import Match
+from crayonrails.match import Match, Standing
 from crayonrails.showing.notebook import Notebook
 from crayonrails.view import View
 
@@ -29,6 +30,8 @@ class SeatRecord(Struct, frozen=True):
     failure: str | None
     place: int | None = None
     cash_needed: int | None = None
+    cause: Cause | None = None
+    """Why the seat left the game, if it did."""
 
 
 class GameRecord(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +61,27 @@ class Crash(NamedTuple):
 
     call: int
     failure: str
+    cause: Cause = "error"
+
+
+class Played(NamedTuple):
+    record: GameRecord
+    files: Digests
+    """What the process that played it has of the bots' files."""
+
+
+def play_watched(
+    fixture: Fixture,
+    files: Iterable[str],
+    keep_log: bool = False,
+    crashes: Mapping[int, Crash] | None = None,
+    on_call: Callable[[int, int], None] = lambda seat, call: None,
+) -> Played:
+    """As `play_fixture`, with the digests of `files` and of any others that the bots use in the game."""
+    used = set(files)
+    with watching(used, in_game=True):
+        record = play_fixture(fixture, keep_log, crashes, on_call)
+    return Played(record, as_used(used))
 
 
 def play_fixture(
@@ -78,21 +102,12 @@ def play_fixture(
     drive(match, [contestant.decide for contestant in contestants], notebook)
     result = match.result()
     players = tuple(
-        SeatRecord(player.name, player.cash, player.refused_actions, *contestant.outcome(), *finish)
+        contestant.record(player, finish)
         for player, contestant, finish in zip(result.players, contestants, finishes(match.game), strict=True)
     )
     text = log.getvalue() if log else None
-    return GameRecord(
-        fixture.game,
-        fixture.seed,
-        fixture.deck,
-        result.winner,
-        result.turns,
-        result.ending,
-        players,
-        text,
-        fixture.deal,
-    )
+    outcome = result.winner, result.turns, result.ending
+    return GameRecord(fixture.game, fixture.seed, fixture.deck, *outcome, players, text, fixture.deal)
 
 
 class _Contestant:
@@ -111,6 +126,7 @@ class _Contestant:
         self._calls = 0
         self._driver: Driver | None = None
         self._failure: str | None = None
+        self._cause: Cause = "error"
         if self._may_call():
             try:
                 bot = seated(entrant.make(), seed, seat)
@@ -120,17 +136,18 @@ class _Contestant:
                 self._failure = own_traceback(error)
 
     def decide(self, view: View) -> Action:
-        return self._driver.decide(view) if self._driver and self._may_call() else Resign()
+        return self._driver.decide(view) if self._driver and self._may_call() else Resign(self._cause)
 
-    def outcome(self) -> tuple[float, str | None]:
-        """The CPU seconds of thought, and the failure."""
-        if self._driver is None:
-            return 0.0, self._failure
-        return self._driver.think_seconds, self._failure or self._driver.failure
+    def record(self, player: Standing, finish: Finish) -> SeatRecord:
+        failure = self._failure or (self._driver.failure if self._driver else None)
+        if player.cause == "limit":
+            failure = failure or "its actions filled its share of the log"
+        seconds = self._driver.think_seconds if self._driver else 0.0
+        return SeatRecord(player.name, player.cash, player.refused_actions, seconds, failure, *finish, player.cause)
 
     def _may_call(self) -> bool:
         if self._crash and self._calls >= self._crash.call:
-            self._failure = self._crash.failure
+            self._failure, self._cause = self._crash.failure, self._crash.cause
             return False
         self._on_call(self._seat, self._calls)
         self._calls += 1

@@ -4,14 +4,16 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from pathlib import Path
 from queue import LifoQueue
 
 from crayonrails.arena.cgroups import cpu_quotas
 from crayonrails.arena.fixtures import Fixture
-from crayonrails.arena.playing import GameRecord, play_fixture
+from crayonrails.arena.identity import Environment, Identity
+from crayonrails.arena.playing import GameRecord, Played, play_watched
 from crayonrails.arena.worker import STALL_SECONDS, Worker
 
 _GAMES_AHEAD = 4
@@ -19,6 +21,9 @@ _GAMES_AHEAD = 4
 _QUICK_GAME_SECONDS = 0.05
 _POOL_WORTH_SECONDS = 4.0
 """Less work than this is done sooner here than in processes that have yet to start."""
+
+_Pending = deque[tuple[int, Fixture]]
+_Ending = Generator[tuple[int, Played], None, None]
 
 
 def core_count(proc: Path = Path("/proc/self")) -> int:
@@ -58,20 +63,32 @@ class Arena:
         records = dict(self.as_played(fixtures, keep_logs))
         return [records[index] for index in range(len(fixtures))]
 
-    def as_played(self, fixtures: Sequence[Fixture], keep_logs: bool = False) -> Iterator[tuple[int, GameRecord]]:
-        """Each fixture's index with its record, as the games end."""
+    def as_played(
+        self, fixtures: Sequence[Fixture], keep_logs: bool = False, identity: Identity | None = None
+    ) -> Iterator[tuple[int, GameRecord]]:
+        """Each fixture's index with its record, as the games end. Raises `BadInput` if a bot changes on the way.
+
+        `identity` is that of the fixtures' entrants, if it has been taken already.
+        """
+        entrants = [entrant for fixture in fixtures for entrant in fixture.seats]
         # Compiled here once, the kernels come to the workers from the cache.
-        for entrant in {id(entrant): entrant for fixture in fixtures for entrant in fixture.seats}.values():
-            entrant.warm_up()
-            self._may_stay_here &= entrant.trusted
+        identity = identity or Identity(entrants)
+        self._may_stay_here &= all(entrant.trusted for entrant in entrants)
         pending = deque(enumerate(fixtures))
-        yield from self._play_here(pending, keep_logs)
-        games: dict[Future[GameRecord], int] = {}
+        for games in (self._play_here, self._play_in_workers):
+            with closing(games(pending, identity, keep_logs)) as ending:
+                for index, played in ending:
+                    identity.check(played.files)
+                    yield index, played.record
+
+    def _play_in_workers(self, pending: _Pending, identity: Identity, keep_logs: bool) -> _Ending:
+        games: dict[Future[Played], int] = {}
         try:
             while pending or games:
                 while pending and len(games) < _GAMES_AHEAD * len(self._workers):
                     index, fixture = pending.popleft()
-                    games[self._threads.submit(self.play_apart, fixture, keep_logs)] = index
+                    environment = identity.environment(fixture.seats)
+                    games[self._threads.submit(self.play_apart, fixture, environment, keep_logs)] = index
                 # On Windows, Ctrl-C does not interrupt a wait.
                 for game in wait(games, timeout=1, return_when=FIRST_COMPLETED).done:
                     yield games.pop(game), game.result()
@@ -79,7 +96,7 @@ class Arena:
             for game in games:
                 game.cancel()
 
-    def _play_here(self, pending: deque[tuple[int, Fixture]], keep_logs: bool) -> Iterator[tuple[int, GameRecord]]:
+    def _play_here(self, pending: _Pending, identity: Identity, keep_logs: bool) -> _Ending:
         started, played, pace = time.monotonic(), 0, _QUICK_GAME_SECONDS
         while pending:
             self._may_stay_here &= (
@@ -88,14 +105,14 @@ class Arena:
             if self._workers and not self._may_stay_here:
                 return
             index, fixture = pending.popleft()
-            yield index, play_fixture(fixture, keep_logs)
+            yield index, play_watched(fixture, identity.environment(fixture.seats).files, keep_logs)
             played += 1
             pace = (time.monotonic() - started) / played
 
-    def play_apart(self, fixture: Fixture, keep_log: bool) -> GameRecord:
+    def play_apart(self, fixture: Fixture, environment: Environment, keep_log: bool) -> Played:
         """Plays one game in the next idle worker. Several threads may call it."""
         worker = self._idle.get()
         try:
-            return worker.play(fixture, keep_log)
+            return worker.play(fixture, environment, keep_log)
         finally:
             self._idle.put(worker)

@@ -19,8 +19,9 @@ from typing import Any
 
 from crayonrails.arena.entrants import NamedBot
 from crayonrails.arena.fixtures import Fixture
+from crayonrails.arena.identity import Environment
 from crayonrails.arena.last_words import Watchdog, is_stall, own_frames
-from crayonrails.arena.playing import Crash, GameRecord, play_fixture
+from crayonrails.arena.playing import Crash, Played, play_watched
 from crayonrails.board import Board
 from crayonrails.errors import BadInput, CrayonError
 
@@ -41,14 +42,14 @@ class Worker:
         self._lock = Lock()
         self._closed = False
 
-    def play(self, fixture: Fixture, keep_log: bool) -> GameRecord:
+    def play(self, fixture: Fixture, environment: Environment, keep_log: bool) -> Played:
         """If a bot brings the process down, plays the game again with that bot resigning at the fatal call."""
         crashes: dict[int, Crash] = {}
         died_before = False
         while True:
             process = self._running_process()
             with suppress(EOFError, OSError):  # A death in mid-message is a plain OSError.
-                self._send(fixture, keep_log, crashes)
+                self._send(fixture, environment, keep_log, crashes)
                 return self._receive(process)
             words = self._post_mortem(process)
             seat, call = self._last_call
@@ -61,7 +62,9 @@ class Worker:
                     if is_stall(words)
                     else f"it ended its process with status {process.exitcode}"
                 )
-                crashes[seat] = Crash(call, "\n".join([cause, *own_frames(words)]))
+                crashes[seat] = Crash(
+                    call, "\n".join([cause, *own_frames(words)]), "clock" if is_stall(words) else "error"
+                )
             died_before = True
 
     def close(self) -> None:
@@ -88,20 +91,20 @@ class Worker:
             process.start()
         return process
 
-    def _send(self, fixture: Fixture, keep_log: bool, crashes: dict[int, Crash]) -> None:
+    def _send(self, fixture: Fixture, environment: Environment, keep_log: bool, crashes: dict[int, Crash]) -> None:
         self._last_call[:] = _NOBODY
         board = self._boards.index(fixture.board) if fixture.board in self._boards else fixture.board
         try:
-            self._pipe.send((board, fixture.without_board(), keep_log, crashes))
+            self._pipe.send((board, fixture.without_board(), environment, keep_log, crashes))
         except (PicklingError, AttributeError, TypeError) as error:
             raise BadInput(f"a bot of game {fixture.game} cannot be sent to a worker: {error}") from None
         _recall(self._boards, board)
 
-    def _receive(self, process: BaseProcess) -> GameRecord:
+    def _receive(self, process: BaseProcess) -> Played:
         while not self._pipe.poll(1):
             if not process.is_alive():  # A child of the bot's may keep the pipe open.
                 raise EOFError
-        answer: GameRecord | BadInput = self._pipe.recv()
+        answer: Played | BadInput = self._pipe.recv()
         if isinstance(answer, BadInput):
             raise answer
         return answer
@@ -153,21 +156,19 @@ def _serve(pipe: Connection, last_call: MutableSequence[int], last_words: Path, 
     boards: list[Board] = []
     with suppress(EOFError, ConnectionError):
         while True:
-            board, on_board, keep_log, crashes = pipe.recv()
+            board, on_board, environment, keep_log, crashes = pipe.recv()
+            environment.enter()
             fixture = on_board(board=_recall(boards, board))
             on_call(*_NOBODY)
-            answer: GameRecord | BadInput
+            answer: Played | BadInput
             try:
-                _find_bots(fixture)
-                answer = play_fixture(fixture, keep_log, crashes, on_call)
+                answer = play_watched(fixture, environment.files | _find_bots(fixture), keep_log, crashes, on_call)
             except BadInput as error:
                 answer = error
             watchdog.rest()
             pipe.send(answer)
 
 
-def _find_bots(fixture: Fixture) -> None:
-    """A machine that lacks a bot must stop the run, and not count a forfeit against that bot."""
-    for entrant in fixture.seats:
-        if isinstance(entrant.make, NamedBot):
-            entrant.warm_up()
+def _find_bots(fixture: Fixture) -> set[str]:
+    """Returns their files. A machine that lacks a bot must stop the run, and not count a forfeit against that bot."""
+    return {name for entrant in fixture.seats if isinstance(entrant.make, NamedBot) for name in entrant.warm_up()}

@@ -83,6 +83,7 @@ def arena(
 ) -> None:
     """Play many games between bots, and rank them."""
     from crayonrails.arena import load_decks, named_entrants, schedule
+    from crayonrails.arena.identity import Identity
     from crayonrails.arena.journal import Journal
     from crayonrails.arena.keeping import Keeper
     from crayonrails.arena.report import Report
@@ -99,19 +100,21 @@ def arena(
             raise BadInput(f"--only {only}: the last game is number {len(fixtures)}")
         settings = {
             "--map or --rule": (board.file, board.rules),
-            "list of bots or bot's code": [(entrant.name, entrant.source()) for entrant in entrants],
+            "list of bots": [entrant.name for entrant in entrants],
+            **{f"{file.name} for {each.name}": file.read_bytes() for each in entrants if (file := each.file())},
             "--think or --samples": (think, samples),
             "--seed": str(seed),
             "--decks": decks,
             "--seats or --gauntlet": (len(fixtures[0].seats), gauntlet),
         }
         with _venue(workers, scheduler, stall_seconds) as venue:
-            journal = Journal(journal_path, settings) if journal_path else None
+            identity = Identity(entrants)
+            journal = Journal(journal_path, settings, identity) if journal_path else None
             keeper = Keeper([fixtures[only - 1]] if only else fixtures, journal, log_folder, force)
             if keeper.records:
                 note(f"resuming: {len(keeper.records)} played, {len(keeper.pending)} to play")
             with progress("games", len(keeper.pending)) as advance:
-                for _, record in venue.as_played(keeper.pending, keep_logs=log_folder is not None):
+                for _, record in venue.as_played(keeper.pending, log_folder is not None, identity):
                     keeper.keep(record)
                     advance()
     report = Report.of([entrant.name for entrant in entrants], keeper.records, board.rules.turn_limit)

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 from click.testing import CliRunner
 
+from agent.learning.store import SHIPPED
 from crayonrails import load_board
 from crayonrails.cli.arena import arena
 
@@ -38,6 +39,15 @@ def write_decks(folder, names):
     for shift, name in enumerate(names):
         (folder / name).write_bytes(msgspec.json.encode(cards[shift:] + cards[:shift]))
     return cards
+
+
+def other_weights(folder):
+    """A folder with values by which `swift` plays other games: the shipped ones, with their features in reverse."""
+    folder.mkdir(exist_ok=True)
+    for name in ("value.json", "broad-value.json"):
+        weights = json.loads((SHIPPED / name).read_bytes())
+        (folder / name).write_text(json.dumps(weights | {"features": weights["features"][::-1]}))
+    return folder
 
 
 def untimed(value):

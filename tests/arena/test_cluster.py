@@ -9,11 +9,13 @@ import msgspec
 import pytest
 from distributed import Client, LocalCluster, Scheduler
 
+from agent.learning.store import FOLDER_VARIABLE
 from crayonrails import BadInput, CrayonError, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.arena import cluster as clustering
 from crayonrails.arena.cluster import Cluster
-from tests.arena.support import COMMAND, SMALL, bot, report, run_apart, untimed
+from crayonrails.arena.identity import Identity
+from tests.arena.support import COMMAND, SMALL, bot, other_weights, report, run_apart, untimed
 from tests.staging import tiny_board
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
@@ -63,6 +65,23 @@ def test_a_bot_that_the_workers_lack_stops_the_run(address, tmp_path):
     path.unlink()
     with Cluster(address) as cluster, pytest.raises(BadInput, match=r"on a worker .*mine\.py: there is no such"):
         list(cluster.as_played(fixtures))
+
+
+def test_the_workers_play_the_weights_that_the_run_names(address, tmp_path, monkeypatch):
+    run = ("--bots", "swift", "--games", 1)
+    shipped = untimed(report(*run, "--workers", 0))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(FOLDER_VARIABLE, other_weights(tmp_path / "w").name)
+    assert untimed(report(*run, "--scheduler", address)) == untimed(report(*run, "--workers", 0)) != shipped
+
+
+def test_a_worker_whose_copy_of_a_bot_differs_stops_the_run(address, tmp_path):
+    (path := tmp_path / "mine.py").write_text("from tests.arena.bots import Idle")
+    entrants = named_entrants([f"{path}:Idle"])
+    identity = Identity(entrants)
+    path.write_text("from tests.arena.bots import Careless as Idle")
+    with Cluster(address) as cluster, pytest.raises(BadInput, match=r"on a worker .* different .*mine\.py"):
+        next(cluster.as_played(schedule(tiny_board(), entrants, 1), identity=identity))
 
 
 def test_a_run_that_is_killed_leaves_nothing_on_the_cluster(address):

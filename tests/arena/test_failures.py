@@ -40,6 +40,7 @@ def test_the_culprit_forfeits_with_its_own_traceback(arena, name, turns, words):
     (record,) = arena.play(schedule(BOARD, named_entrants([bot("Idle"), bot(name)]), 1))
     innocent, culprit = record.players
     assert (record.winner, record.turns, innocent.failure) == ("Idle", turns, None)
+    assert (culprit.cause, culprit.place) == ("error", 2)
     assert all(word in culprit.failure for word in words)
     assert culprit.failure.count('File "') == culprit.failure.count("bots.py") == 1
 
@@ -49,6 +50,7 @@ def test_a_stalled_bot_forfeits(name):
     with Arena(workers=1, stall_seconds=1) as arena:
         (record,) = arena.play(schedule(BOARD, named_entrants([bot(name)]), 1))
     assert "no action in 1 s" in record.players[0].failure
+    assert record.players[0].cause == "clock"
     assert "in act" in record.players[0].failure
 
 
