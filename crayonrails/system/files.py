@@ -1,11 +1,11 @@
-"""Reading and writing users' files, with errors that name the place."""
+"""Reading users' files, with errors that name the place."""
 
 import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -93,22 +93,3 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
             raise BadInput(f"the key {key!r} appears twice in one object")
         fields[key] = value
     return fields
-
-
-def create_file(path: Path, *, overwrite: bool = False) -> TextIO:
-    """Opens a new UTF-8 file. An existing one is replaced only with `overwrite`."""
-    with located(path):
-        try:
-            return path.open("w" if overwrite else "x", encoding="utf-8", newline="\n")
-        except FileExistsError:
-            raise BadInput("the file exists; choose another name, or pass --force to replace it") from None
-
-
-def check_creatable(path: Path, overwrite: bool) -> None:
-    """Fails before slow work as `create_file` would fail after it, and leaves everything as it was."""
-    with located(path):
-        if overwrite and path.exists():
-            path.open("a").close()
-            return
-    create_file(path).close()
-    path.unlink()
