@@ -53,6 +53,13 @@ def test_a_command_shows_the_name_with_escapes(run, line, status):
     assert (out + err).replace("\n", "").isprintable()
 
 
+def test_a_profile_plays_under_its_name_with_escapes(run):
+    Path(f"{ODD}.toml").touch()
+    _, out, _ = run("match --map simple --bots @.toml --rule turn_limit=1 --log @.log --json")
+    assert msgspec.json.decode(out)["players"][0]["name"] == SHOWN
+    assert SHOWN in run("replay @.log")[1]
+
+
 def test_json_holds_the_name_with_escapes(run):
     _, out, _ = run("map simple --out @.json --json")
     assert msgspec.json.decode(out)["written"] == [f"{SHOWN}.json"]

@@ -53,6 +53,25 @@ def test_every_option_adds_up_or_must_agree(capsys, received, name):
             assert outcome == (2, "", f"error: {flag} is given two different values; pass it once\n")
 
 
+@pytest.mark.parametrize(
+    ("name", "line"), [("match", "--bots"), ("arena", "--bots"), ("connect", "ws://127.0.0.1/ --against")]
+)
+def test_lists_of_bots_add_up(capsys, received, name, line):
+    run_command(capsys, name, *line.split(), "swift,easy", line.split()[-1], "greedy")
+    assert ["swift", "easy", "greedy"] in received[0].values()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in COMMANDS.items() if any("--rule" in p.opts for p in each.params)]
+)
+def test_one_rule_cannot_be_given_two_values(capsys, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    arguments = {"connect": ["ws://127.0.0.1:0/"], "rulebook exercise": ["book"]}.get(name, [])
+    rules = ["--rule", "start_cash=10", "--rule", "Start-Cash=20"]
+    status, _, err = run_command(capsys, *name.split(), *arguments, "--map", "simple", *rules)
+    assert (status, err) == (1, "error: --rule Start-Cash=20: start_cash is given twice with different values\n")
+
+
 def parse(*arguments):
     """A command with the kinds of option that the product may come to have."""
 
