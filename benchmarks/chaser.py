@@ -28,7 +28,9 @@ from crayonrails.arena import Arena, Entrant, Fixture, schedule
 from crayonrails.system.console import print_table
 
 _MOST_MOVES_A_PLACE = 200
+_ALGORITHMS = get_args(Algorithm)
 _BOARD_SEEDS = range(41, 46)
+_BAG_COLUMNS = ("chases", "captures", "spent", "moves by the search")
 VARIANTS = {
     "stock": Chasing(),
     "thrifty": Chasing(detection_range=1, spend=5, sure_captures=True),
@@ -41,12 +43,14 @@ class Run(NamedTuple):
     exploring_moves: int
     slowest_seconds: float
     most_examined: int
+    searched_moves: int
+    """The chasing moves that the search chose. The rest are those of AMTS to unvisited ground."""
 
 
 def run(maze: Maze, search: Search, starts: tuple[int, int], detection_range: int, slowness: int, seed: int) -> Run:
     """The target's walk depends on the seed alone, so each search meets the same one."""
     hunter, here = search.hunter(maze, Random(seed)), starts[0]
-    moves, slowest, most_examined = 0, 0.0, 0
+    moves, slowest, most_examined, searched = 0, 0.0, 0, 0
     for target in maze.wander(starts[1], slowness, Random(seed)):
         if here != target:
             seen = target if maze.in_range(here, target, detection_range) else None
@@ -56,9 +60,10 @@ def run(maze: Maze, search: Search, starts: tuple[int, int], detection_range: in
                 slowest = max(slowest, time.thread_time() - started)
                 most_examined = max(most_examined, hunter.examined - examined)
             moves += 1
+            searched += not hunter.explored
         if here == target or moves >= _MOST_MOVES_A_PLACE * len(maze.places):
             break
-    return Run(here == target, moves - hunter.exploring_moves, hunter.exploring_moves, slowest, most_examined)
+    return Run(here == target, moves - hunter.exploring_moves, hunter.exploring_moves, slowest, most_examined, searched)
 
 
 class Idle(Bot):
@@ -82,9 +87,11 @@ def on_generated_boards(table: Sequence[Entrant], games: int) -> list[Fixture]:
 
 
 def bags(watched: Watched) -> list[str]:
-    """Chases, captures and money, a game."""
+    """Chases, captures and money a game, and the share of the hunter's moves that its search chose."""
     found = [bot.chooser.bag for bot in watched.played() if isinstance(bot.chooser, Chaser)]
-    return [f"{fmean(getattr(bag, field) for bag in found):.1f}" for field in ("chases", "captures", "spent")]
+    means = [f"{fmean(getattr(bag, field) for bag in found):.1f}" for field in ("chases", "captures", "spent")]
+    moves = sum(bag.moves for bag in found)
+    return [*means, f"{1 - sum(bag.exploring_moves for bag in found) / max(moves, 1):.1%} of {moves}"]
 
 
 @click.group(help=__doc__)
@@ -97,7 +104,10 @@ def main() -> None:
 @click.option("--runs", default=100)
 @click.option("--range", "detection_range", default=10)
 @click.option("--slowness", default=2, help="The hunter's moves for each of the target's.")
-def mazes(sides: tuple[int, ...], runs: int, detection_range: int, slowness: int) -> None:
+@click.option("--search", "algorithms", multiple=True, type=click.Choice(_ALGORITHMS), default=_ALGORITHMS)
+def mazes(
+    sides: tuple[int, ...], algorithms: tuple[Algorithm, ...], runs: int, detection_range: int, slowness: int
+) -> None:
     """Moves to capture and the slowest move. Each side has one maze and one pair of starts."""
     gc.disable()  # A collection would pass for the slowest move.
     rows = []
@@ -105,17 +115,19 @@ def mazes(sides: tuple[int, ...], runs: int, detection_range: int, slowness: int
         rng = Random(side)
         maze = Maze(side, rng)
         starts = maze.far_apart(rng)
-        for algorithm in get_args(Algorithm):
+        for algorithm in algorithms:
             done = [run(maze, Search(algorithm), starts, detection_range, slowness, seed) for seed in range(runs)]
-            captured, chasing, exploring, slowest, examined = zip(*done, strict=True)
+            captured, chasing, exploring, slowest, examined, searched = zip(*done, strict=True)
             rows.append(
                 [
                     *(side, algorithm.upper(), sum(captured), with_interval(chasing), f"{median(chasing):.0f}"),
                     *(f"{fmean(exploring):.0f}", f"{1e6 * fmean(slowest):.0f}", f"{fmean(examined):.0f}"),
+                    f"{sum(searched) / sum(chasing):.0%}",
                 ]
             )
     moves = ["chasing moves", "median", "exploring moves"]
-    print_table(["side", "search", "captured", *moves, "slowest move, µs", "most places in a move"], rows)
+    work = ["slowest move, µs", "most places in a move"]
+    print_table(["side", "search", "captured", *moves, *work, "chasing moves by the search"], rows)
 
 
 @main.command()
@@ -128,9 +140,11 @@ def damage(count: int) -> None:
         for blocker in (partial(Retiring, *Swift.parts), watched):
             table = [Entrant("blocker", blocker), Entrant("rival", Swift), Entrant("idle", Idle)]
             turns.append([record.turns for record in played(arena, on_generated_boards(table, count))])
-    lost = with_interval([chased - free for free, chased in zip(*turns, strict=True)])
+    differences = [chased - free for free, chased in zip(*turns, strict=True)]
+    # Each deal is played once from each of the three seats.
+    lost = with_interval([fmean(differences[first : first + 3]) for first in range(0, len(differences), 3)])
     row = [len(turns[0]), *(f"{fmean(each):.1f}" for each in turns), lost, *bags(watched)]
-    print_table(["games", "beside swift", "beside chaser", "turns lost", "chases", "captures", "spent"], [row])
+    print_table(["games", "beside swift", "beside chaser", "turns lost", *_BAG_COLUMNS], [row])
 
 
 @main.command()
@@ -144,7 +158,7 @@ def paired(count: int) -> None:
             records = played(arena, on_generated_boards([Entrant(name, watched), Entrant("swift", Swift)], count))
             wins = [record.winner == name for record in records]
             rows.append([name, len(records), percent_won(wins, 2), *bags(watched)])
-    print_table(["chaser", "games", "% won", "chases", "captures", "spent"], rows)
+    print_table(["chaser", "games", "% won", *_BAG_COLUMNS], rows)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,18 @@ class AbstractingHunter(Hunter):
         self._bordering: dict[int, list[int]] = {}
         self._abstract_moves: deque[int] = deque()
         self._real_moves: deque[int] = deque()
+        self._seeking_new_ground = False
+
+    def survey(self, here: int, radius: int) -> None:
+        """Groups these places as if it had visited them, nearest first. Older groups go: their ways may be closed."""
+        for memory in (self.group, self._from_head, self._bordering, self._abstract_moves, self._real_moves):
+            memory.clear()
+        ring = [here]
+        for _ in range(radius + 1):
+            for place in ring:
+                self._join_group(place)
+            around = dict.fromkeys(near for place in ring for near in self.space.neighbours(place))
+            ring = [near for near in around if near not in self.group]
 
     def chase(self, here: int, target: int | None) -> int | None:
         if here not in self.group:
@@ -27,6 +39,7 @@ class AbstractingHunter(Hunter):
             self._abstract_moves.clear()
         if not self._real_moves and (target is not None or self._abstract_moves):
             self._real_moves += self._plan(here, target)
+        self.explored = self._seeking_new_ground
         return self._real_moves.popleft() if self._real_moves else None
 
     def _join_group(self, place: int) -> None:
@@ -46,7 +59,9 @@ class AbstractingHunter(Hunter):
     def _plan(self, here: int, target: int | None) -> list[int]:
         """One real move list: to the next head, to the target, or to the nearest place without a group."""
         group, heads = self.group, self._abstract_moves
+        self._seeking_new_ground = False
         if target is not None and target not in group:
+            self._seeking_new_ground = True
             heads.clear()
             return self._to_new_ground(here, target)
         if target is not None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -23,12 +23,15 @@ from agent.tours.surveyor import building_clock
 from agent.tours.timeline import BUILDING
 from crayonrails.actions import Build
 from crayonrails.events import Built
-from crayonrails.hexgrid import hex_distance, to_plane
+from crayonrails.hexgrid import edge_between, hex_distance, to_plane
+from crayonrails.referee.access.paths import first_reserved
 from crayonrails.rules import SPENDING_LIMIT
 from crayonrails.view import View
 
 _MOST_MOVES = 60
 """In one turn. Moves on own track, and those that the hunter takes back, cost nothing."""
+_DETOUR = 3
+"""The hunter surveys this many moves beyond its detection range, since its way may have to go round something."""
 
 Sections = list[tuple[int, int]]
 """Pairs of nodes, in the order and the direction of building."""
@@ -63,6 +66,21 @@ class Bag:
     chases: int = 0
     captures: int = 0
     spent: int = 0
+    moves: int = 0
+    """The hunter's, in the turns in which it built."""
+    exploring_moves: int = 0
+    """Those of them that the search did not choose."""
+
+
+class Pursuit(NamedTuple):
+    """One turn of a chase."""
+
+    way: list[int]
+    """Nodes from the tip, without the loops."""
+    explored: dict[int, bool]
+    """By node of the way: whether an exploring move led there."""
+    moves: list[bool]
+    """For each move, whether it explored."""
 
 
 class Chaser(Layer):
@@ -94,7 +112,9 @@ class Chaser(Layer):
         self._country.barred = barred
         railhead = self._railheads[chase.rival]
         target = self._graph.node[railhead.at]
-        way = self._pursue(chase, target, money)
+        if not self._country.neighbours(target):
+            return ()  # No edge of the railhead may be built, so there is no way in and nothing to fence.
+        way, explored, moves = self._pursue(chase, target, money)
         pursuit = [pair for pair in pairwise(way) if self._country.price(*pair)]
         fence = self._fence(railhead, way) if way[-1] == target else []
         while fence and self._price(pursuit + fence) > money:
@@ -104,8 +124,18 @@ class Chaser(Layer):
         if not fence and (self._settings.sure_captures or not pursuit):
             return ()
 
-        builds = self._builds(pursuit, f"{self._settings.algorithm.upper()} chases the railhead of seat {chase.rival}")
-        builds += self._builds(fence, f"to cut off the railhead of seat {chase.rival}")
+        edges = [edge_between(*self._build(*pair).path) for pair in pursuit + fence]
+        if first_reserved(view, view.seat, edges):
+            return ()
+
+        aim, search = f"the railhead of seat {chase.rival}", self._settings.algorithm.upper()
+        builds = [
+            (self._build(a, b), f"exploring for a way to {aim}" if explored[b] else f"{search} chases {aim}")
+            for a, b in pursuit
+        ]
+        builds += [(self._build(*pair), f"to cut off {aim}") for pair in fence]
+        self.bag.moves += len(moves)
+        self.bag.exploring_moves += sum(moves)
         self.bag.chases += chase is not self._chase
         self.bag.spent += self._price(pursuit + fence)
         chase.tip, self._chase = way[-1], chase
@@ -146,18 +176,25 @@ class Chaser(Layer):
 
         return bisect_left(range(1, most + 1), True, key=delays)
 
-    def _pursue(self, chase: Chase, target: int, money: int) -> list[int]:
-        """The nodes of this turn's way, from the tip. The hunter moves in thought, so its loops are never built."""
-        trail = Trail()
+    def _pursue(self, chase: Chase, target: int, money: int) -> Pursuit:
+        """The hunter moves in thought, so its loops are never built."""
+        hunter, trail = chase.hunter, Trail()
+        hunter.survey(chase.tip, self._settings.detection_range + _DETOUR)
         trail.reach(chase.tip)
+        explored: dict[int, bool] = {}
+        moves: list[bool] = []
         for _ in range(_MOST_MOVES):
             here = trail.places[-1]
             if here == target or not self._country.neighbours(here):
                 break
-            trail.reach(chase.hunter.move(here, target))
+            place = hunter.move(here, target)
+            moves.append(hunter.explored)
+            if place not in trail.index:
+                explored[place] = hunter.explored
+            trail.reach(place)
             if self._price(list(pairwise(trail.places))) > money:
-                return trail.places[:-1]
-        return trail.places
+                return Pursuit(trail.places[:-1], explored, moves)
+        return Pursuit(trail.places, explored, moves)
 
     def _fence(self, railhead: Railhead, way: list[int]) -> Sections:
         graph, target = self._graph, way[-1]
@@ -170,6 +207,5 @@ class Chaser(Layer):
     def _price(self, sections: Sections) -> int:
         return sum(self._country.price(*pair) for pair in sections)
 
-    def _builds(self, sections: Sections, reason: str) -> list[tuple[Build, str]]:
-        mileposts = self._graph.mileposts
-        return [(Build((mileposts[a], mileposts[b])), reason) for a, b in sections]
+    def _build(self, a: int, b: int) -> Build:
+        return Build((self._graph.mileposts[a], self._graph.mileposts[b]))

@@ -7,9 +7,11 @@ import networkx as nx
 import pytest
 
 from agent.bots.stock import Swift
-from agent.chasing.part import Chasing
+from agent.chasing.abstraction import AbstractingHunter
+from agent.chasing.part import ChaserBot, Chasing
 from agent.chasing.searches import Algorithm, Search
 from agent.htn.planning_bot import PlanningBot
+from agent.learning.self_play import played_match
 from benchmarks.chaser import run
 from benchmarks.maze import Maze
 from crayonrails import BadInput, load_board
@@ -115,7 +117,20 @@ def test_amts_groups_what_it_visits_and_then_crosses_it_almost_directly():
     assert len(walk(hunter, here, target)) < 1.3 * shortest
 
 
-def ambush(*parts, cash=80, rival_path=((3, 8), (4, 8), (5, 8), (6, 8))):
+def test_amts_plans_over_groups_only_on_ground_that_it_has_visited_or_surveyed():
+    explored = []
+    for radius in (0, len(MAZE.places)):
+        hunter, here = hunter_for("amts"), STARTS[0]
+        hunter.survey(here, radius)
+        kinds = set()
+        while here != STARTS[1]:
+            here = hunter.move(here, STARTS[1])
+            kinds.add(hunter.explored)
+        explored.append(kinds)
+    assert explored == [{True}, {False}]
+
+
+def ambush(*parts, cash=80, rival_path=((3, 8), (4, 8), (5, 8), (6, 8)), explain=None):
     """Seat 0 has all the track that its tour needs, and a spur that ends two steps from (6, 8). It plays a turn."""
     game = staged(2, [only("Coal", "Beta", 40 + more) for more in range(20)])
     lay(game, 0, (3, 2), (11, 2))
@@ -125,6 +140,7 @@ def ambush(*parts, cash=80, rival_path=((3, 8), (4, 8), (5, 8), (6, 8))):
     play(game, EndTurn())
     player = Seated(game)
     player.bot = seated(PlanningBot(*Swift.parts, *parts), 0, 0)
+    player.bot.explain = explain
     player.bot.prepare(game.board)
     player._news = play(game, Build(rival_path), EndTurn())
     player.play_turn()
@@ -153,6 +169,28 @@ def test_a_short_purse_goes_part_of_the_way(limit):
 
 def test_a_line_that_has_reached_its_city_is_no_target():
     assert ambush(Chasing(), rival_path=line((3, 8), (6, 8), (7, 6)))[1] == []
+
+
+def test_each_section_is_credited_to_the_method_that_chose_it(monkeypatch):
+    def explanation():
+        told = []
+        ambush(Chasing(), explain=told.append)
+        return "\n".join(reasons.text for reasons in told)
+
+    assert (explanation().count("AMTS chases"), explanation().count("exploring")) == (2, 0)
+    monkeypatch.setattr(AbstractingHunter, "survey", lambda *_: None)
+    assert (explanation().count("AMTS chases"), explanation().count("exploring")) == (0, 2)
+
+
+def test_in_real_games_amts_plans_its_moves_over_groups(monkeypatch):
+    abstract_plans, aim = [], AbstractingHunter._aim
+    monkeypatch.setattr(AbstractingHunter, "_aim", lambda *given: (abstract_plans.append(given), aim(*given)))
+    bots = [ChaserBot() for _ in range(6)]
+    for seed in range(2):
+        played_match(load_board("north-america"), bots[seed::2], seed)
+    bags = [bot.chooser.bag for bot in bots]
+    assert len(abstract_plans) >= 0.8 * sum(bag.chases for bag in bags) >= 4
+    assert sum(bag.exploring_moves for bag in bags) <= 0.1 * sum(bag.moves for bag in bags)
 
 
 def test_a_table_of_chasers_finishes_with_no_refusal(tmp_path):
