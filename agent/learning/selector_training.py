@@ -1,49 +1,81 @@
-"""Fits the selector: the tree that expands fewest nodes while its paths stay near the lightest on average."""
+"""Fits the selector: the tree that expands fewest nodes while its paths weigh no more in total than the table's."""
 
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
+from math import sqrt
 
 import numpy as np
-from sklearn.tree import DecisionTreeRegressor
 
 from agent.compiling import Floats, Longs
-from agent.learning.searches import Searches
+from agent.learning.searches import TABLE_COLUMN, Searches
 from agent.routing.heuristics import PORTFOLIO
-from agent.routing.selector import Branch, Situation
+from agent.routing.selector import FEATURES, Branch
 
-_ALLOWED_EXCESS = 0.007
-"""Under the 1% that is promised, so that the promise holds on other boards too."""
-_LEAVES = 24
+CHEAP_FEATURES = {"built_share": 10, "earlier_legs": 5, "steered": 2}
+"""The most bins into which each is cut. The other features save less time than it takes to compute them."""
+_LEAF_PENALTY = 0.004
+"""A split must save this share of the loss, so that the tree does not fit chance."""
+_PRICES = (100.0, 1e6)
+_BISECTIONS = 10
 _NAMES = list(PORTFOLIO)
 
-
-def fit_selector(searches: Searches) -> Branch:
-    """Each heuristic's loss is nodes + price × excess. The price is the lowest that keeps the excess allowed."""
-    features = np.array(searches.situations, float)
-    candidates = []
-    for price in np.geomspace(30, 30_000, 40):
-        loss = searches.expanded + price * searches.excess
-        tree = DecisionTreeRegressor(max_leaf_nodes=_LEAVES, min_samples_leaf=0.015, random_state=0)
-        # Capped, so that the splits tell good heuristics apart instead of telling how bad the worst are.
-        regret = loss - loss.min(axis=1, keepdims=True)
-        tree.fit(features, np.minimum(regret, np.quantile(regret, 0.5)))
-        selector = _export(tree.tree_, 0, tree.decision_path(features).toarray().astype(bool), loss)
-        if isinstance(selector, str):
-            selector = Branch("distance", 0.0, selector, selector)
-        picks = np.arange(len(loss)), choices(selector, searches)
-        excess = max(searches.excess[picks].mean(), _ALLOWED_EXCESS)
-        candidates.append((excess, searches.expanded[picks].mean(), selector))
-    return min(candidates, key=lambda candidate: candidate[:2])[2]
+Box = tuple[tuple[int, int], ...]
+"""For each feature, a range of its bins."""
 
 
-def choices(selector: Branch, searches: Searches) -> Longs:
+def fit_selector(searches: Searches, features: Sequence[str] = tuple(CHEAP_FEATURES)) -> Branch:
+    """A search's loss is its nodes plus a price times its excess. The price is the lowest that is accurate enough."""
+    excess, every = searches.excess, np.arange(len(searches.features))
+    allowed = excess[:, TABLE_COLUMN].mean()
+    selector = _as_branch(_NAMES[TABLE_COLUMN])
+    low, high = _PRICES
+    for _ in range(_BISECTIONS):
+        price = sqrt(low * high)
+        tree = _best_tree(searches, features, searches.expanded + price * excess)
+        if excess[every, choices(tree, searches)].mean() <= allowed:
+            selector, high = tree, price
+        else:
+            low = price
+    return selector
+
+
+def choices(selector: Branch | str, searches: Searches) -> Longs:
     """By search, the index of the heuristic that the selector picks."""
-    return np.array([_NAMES.index(selector.pick(seen)) for seen in searches.situations])
+    if isinstance(selector, str):
+        return np.full(len(searches.features), _NAMES.index(selector))
+    at_most = searches.features[:, FEATURES.index(selector.feature)] <= selector.threshold
+    return np.where(at_most, choices(selector.at_most, searches), choices(selector.above, searches))
 
 
-def _export(tree: Any, node: int, passes: Any, loss: Floats) -> Branch | str:
-    if tree.children_left[node] < 0:
-        return _NAMES[int(loss[passes[:, node]].mean(axis=0).argmin())]
-    sides = [_export(tree, child[node], passes, loss) for child in (tree.children_left, tree.children_right)]
-    if sides[0] == sides[1]:
-        return sides[0]
-    return Branch(Situation._fields[tree.feature[node]], round(float(tree.threshold[node]), 4), *sides)
+def _best_tree(searches: Searches, features: Sequence[str], loss: Floats) -> Branch:
+    """The tree of least loss over the binned features, by dynamic programming."""
+    columns = [searches.features[:, FEATURES.index(name)] for name in features]
+    thresholds = [_thresholds(column, CHEAP_FEATURES[name]) for name, column in zip(features, columns, strict=True)]
+    totals = np.zeros((*(len(cuts) + 1 for cuts in thresholds), len(_NAMES)))
+    np.add.at(totals, tuple(map(np.searchsorted, thresholds, columns)), loss)
+    penalty = _LEAF_PENALTY * loss.sum(axis=0).min()
+
+    @cache
+    def best(box: Box) -> tuple[float, Branch | str]:
+        by_heuristic = totals[tuple(slice(*bins) for bins in box)].reshape(-1, len(_NAMES)).sum(axis=0)
+        found: tuple[float, Branch | str] = by_heuristic.min() + penalty, _NAMES[by_heuristic.argmin()]
+        for axis, (first, last) in enumerate(box):
+            for cut in range(first + 1, last):
+                below, above = (best((*box[:axis], bins, *box[axis + 1 :])) for bins in ((first, cut), (cut, last)))
+                # The margin keeps rounding from deciding between two trees that choose alike.
+                if below[0] + above[0] < found[0] * (1 - 1e-9):
+                    found = below[0] + above[0], Branch(features[axis], thresholds[axis][cut - 1], below[1], above[1])
+        return found
+
+    return _as_branch(best(tuple((0, bins) for bins in totals.shape[:-1]))[1])
+
+
+def _thresholds(column: Floats, bins: int) -> list[float]:
+    values = np.unique(column)
+    cuts = values[:-1] if len(values) <= bins else np.quantile(column, np.arange(1, bins) / bins)
+    return sorted(set(cuts.round(3).tolist()))
+
+
+def _as_branch(tree: Branch | str) -> Branch:
+    """A file of weights holds a branch, even where one heuristic serves for everything."""
+    return Branch(FEATURES[0], 0.0, tree, tree) if isinstance(tree, str) else tree

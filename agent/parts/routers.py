@@ -30,4 +30,4 @@ class SelectingAStar(AStar, frozen=True):
         load_weights("selector", Branch)
 
     def fit(self, assembly: Assembly) -> None:
-        assembly.router = Router(Network(assembly.graph, self.weights), load_weights("selector", Branch).select)
+        assembly.router = Router(Network(assembly.graph, self.weights), load_weights("selector", Branch))

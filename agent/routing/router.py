@@ -1,21 +1,19 @@
 """The router: the seam through which a planner asks where to lay track."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from agent.compiling import Ints
+from agent.compiling import Floats, Ints
 from agent.routing import search
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.network import WEIGHT_OF_A_MILLION, Network
 from agent.routing.search import OPEN, Ground, Layouts, Scratch
+from agent.routing.selector import Branch, situations
 
 _MOST_ARCS = 20_000
-
-Selector = Callable[[Network, int, int, bool], str]
-"""Names the heuristic for a search from a node to a city, steered or not."""
 
 
 class Route(NamedTuple):
@@ -26,11 +24,11 @@ class Route(NamedTuple):
 
 
 class Router:
-    """The modified A* over one player's network. `selector` picks each leg's heuristic; the default is `table`."""
+    """The modified A* over one player's network. Tours are laid with one named heuristic, or with a selector's."""
 
-    def __init__(self, network: Network, selector: Selector | None = None) -> None:
+    def __init__(self, network: Network, heuristic: Branch | str = "table") -> None:
         self.network = network
-        self._selector = selector
+        self._heuristic = heuristic
         graph = network.graph
         nodes, arcs = len(graph.mileposts), len(graph.tail)
         self._scratch = Scratch(
@@ -56,7 +54,7 @@ class Router:
         network = self.network
         sources = self._network_nodes() if start is None else np.array([start], np.int32)
         chosen = PORTFOLIO[heuristic]
-        rows = [city] * (chosen.formula == search.TABLE) + [then] * (then >= 0)
+        rows = [city] * chosen.reads_table + [then] * (then >= 0)
         network.tables.current(rows)
         search.begin_draft(network.ground, self._scratch)
         return self._search(network.ground, sources, [city], chosen.formula, chosen.scale(network), then)
@@ -64,14 +62,7 @@ class Router:
     def lay(self, ground: Ground, origins: Ints, behind: int, cities: Ints, steer: bool) -> Layouts:
         """Routes whole tours: see `search.lay_tours`. The result is good until the next call."""
         network, out = self.network, self._blank_layouts(cities)
-        formulas, scales = np.full_like(cities, search.TABLE), np.ones(cities.shape)
-        if self._selector:
-            for tour, stop in np.argwhere(cities >= 0):
-                earlier, later = cities[tour, :stop].tolist(), cities[tour, stop + 1 :]
-                start = next((network.graph.arcs.centre[city] for city in earlier[::-1] if city >= 0), origins[tour])
-                steered = steer and bool((later >= 0).any())
-                chosen = PORTFOLIO[self._selector(network, int(start), int(cities[tour, stop]), steered)]
-                formulas[tour, stop], scales[tour, stop] = chosen.formula, chosen.scale(network)
+        formulas, scales = self._heuristics(origins, cities, steer)
         table = network.tables.current(set(cities.ravel().tolist()) - {-1})
         search.lay_tours(
             network.graph.arcs, ground, self._scratch, origins, behind, cities, formulas, scales, table, steer, out
@@ -99,6 +90,19 @@ class Router:
     def describe(self, arcs: Ints) -> tuple[str, ...]:
         """What the router has to say about a plan's route, when the bot explains itself."""
         return ()
+
+    def _heuristics(self, origins: Ints, cities: Ints, steer: bool) -> tuple[Ints, Floats]:
+        """The formula and the scale for the leg to each stop."""
+        network, heuristic = self.network, self._heuristic
+        if isinstance(heuristic, str):
+            fixed = PORTFOLIO[heuristic]
+            return np.full_like(cities, fixed.formula), np.full(cities.shape, fixed.scale(network))
+        formulas, scales = np.zeros(cities.shape, np.int32), np.zeros(cities.shape)
+        for tour, stops in enumerate(cities.tolist()):
+            for leg in situations(network, origins.item(tour), stops, steer):
+                chosen = PORTFOLIO[heuristic.pick(leg)]
+                formulas[tour, leg.stop], scales[tour, leg.stop] = chosen.formula, chosen.scale(network)
+        return formulas, scales
 
     def _blank_layouts(self, cities: Ints) -> Layouts:
         if self._buffers.shape[1] < len(cities):

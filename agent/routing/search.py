@@ -12,10 +12,12 @@ from agent.compiling import Flags, Floats, Ints, Longs, inlined, kernel
 OWN, OPEN, CLOSED = -1, -2, -3
 """What an arc is to the searching player. Zero and above is the seat of a rival who rents it out."""
 
-NO_HEURISTIC, HEX, STRAIGHT_LINE, MANHATTAN, HALF_MANHATTAN, TABLE = range(6)
+NO_HEURISTIC, HEX, STRAIGHT_LINE, MANHATTAN, HALF_MANHATTAN, TABLE, JUNCTION = range(7)
 
 WEIGHT_SHIFT = 40
 """A distance table's entry holds the weight above this bit."""
+STEPS_MASK = (1 << 20) - 1
+"""It holds the steps in these bits."""
 
 ANY_SECTION, LAND_SECTION = 0, 1
 
@@ -158,7 +160,8 @@ def search(
 
     `behind` is the arc that brought the train to the source, or -1. The heuristic is `scale` times `formula`
     towards the city `target`. With a city as `onward`, the path is steered: it also pays for the train's way back
-    to a junction and for `table`'s weight from there to that city.
+    to a junction and for `table`'s weight from there to that city. JUNCTION is TABLE with a closer estimate of those
+    two: its `scale` is the share of the way from a lower bound on them to an upper one.
     """
     first, head, twin, length, _, site, can_turn, col, row, centre = board
     way, weight, anchor, _, step_weight, rent_weight = ground
@@ -253,12 +256,22 @@ def search(
             estimate = 0
             if formula == TABLE:
                 estimate = int(scale * (distances[to_target, to] >> WEIGHT_SHIFT))
+            elif formula == JUNCTION:
+                estimate = distances[to_target, to] >> WEIGHT_SHIFT
             elif formula != NO_HEURISTIC:
                 steps = _geometric(formula, col[to] - col[goal], row[to] - row[goal], (row[to] & 1) - (row[goal] & 1))
                 estimate = int(scale * max(steps - radius, 0))
+            way_back = step_weight * (distances[to_target, to] & STEPS_MASK) if steered and formula == JUNCTION else 0
             if steered and next_layer >= _EARLY and formula != NO_HEURISTIC:
+                from_here = distances[to_onward, to] >> WEIGHT_SHIFT
                 # A tree that joins three places weighs at least half the round trip.
-                estimate = (estimate + (distances[to_onward, to] >> WEIGHT_SHIFT) + beyond) // 2
+                least = (estimate + from_here + beyond) // 2
+                if formula == JUNCTION:
+                    # It weighs at most what it would with the junction here, or at the goal.
+                    least += int(scale * (estimate + min(way_back + from_here, beyond) - least))
+                estimate = least
+            else:
+                estimate += way_back
             if next_layer % _EARLY == _RENTING:
                 # The heuristics reckon with building. Without this, a rival's line would never look worth its fee.
                 estimate -= min(estimate // 2, rent_weight)

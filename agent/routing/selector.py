@@ -1,39 +1,66 @@
 """The learned selector: a small decision tree from the situation of a search to the heuristic for it."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from msgspec import Struct
 
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.network import Network
+from crayonrails.hexgrid import hex_distance
 
+FEATURES = ("built_share", "earlier_legs", "steered", "distance", "network_size", "gap", "rivals_nearby")
+"""The attributes of `Situation` that a tree may test."""
 _NEARBY = 4
 
 
-class Situation(NamedTuple):
+@dataclass(slots=True)
+class Situation:
+    """One leg of a tour. Some features cost more than the search, so they are computed only if a tree tests them."""
+
+    network: Network
+    stop: int
+    """The index in the tour of the stop that the leg leads to."""
+    start: int
+    city: int
     built_share: float
-    """Of all mileposts, by anyone."""
-    rivals_nearby: float
-    """Mileposts of rivals' track round the goal."""
-    distance: float
-    network_size: float
-    gap: float
-    """From the player's own track to the goal."""
-    steered: float
+    """The share of all mileposts that have anyone's track."""
+    earlier_legs: int
+    """Their planned track is free to this leg, which the distance tables do not know."""
+    steered: bool
+
+    @property
+    def distance(self) -> int:
+        graph = self.network.graph
+        return hex_distance(graph.mileposts[self.start], graph.cities[self.city].at)
+
+    @property
+    def network_size(self) -> int:
+        return int(np.count_nonzero(self.network.own_nodes))
+
+    @property
+    def gap(self) -> int:
+        """Hexes from the player's own track to the goal."""
+        return int(self.network.graph.hex_distances(self.city)[self.network.own_nodes].min(initial=self.distance))
+
+    @property
+    def rivals_nearby(self) -> int:
+        """Mileposts of rivals' track round the goal."""
+        return int(np.count_nonzero(self.network.graph.hex_distances(self.city)[self.network.rival_nodes] <= _NEARBY))
 
 
-def situation(network: Network, start: int, city: int, steered: bool) -> Situation:
-    distances = network.graph.hex_distances(city)
-    own = distances[network.own_nodes]
-    return Situation(
-        built_share=(len(own) + int(np.count_nonzero(network.rival_nodes))) / len(distances),
-        rivals_nearby=int(np.count_nonzero(distances[network.rival_nodes] <= _NEARBY)),
-        distance=int(distances[start]),
-        network_size=len(own),
-        gap=int(own.min(initial=distances[start])),
-        steered=steered,
-    )
+def situations(network: Network, origin: int, cities: list[int], steer: bool) -> Iterator[Situation]:
+    """One for each search that a tour from the node `origin` needs. A city of -1 is no stop."""
+    arcs, own = network.graph.arcs, network.own_nodes
+    built_share = int(np.count_nonzero(own) + np.count_nonzero(network.rival_nodes)) / len(own)
+    stops = [stop for stop, city in enumerate(cities) if city >= 0]
+    start, here, legs = origin, arcs.site.item(origin), 0
+    for stop in stops:
+        if (city := cities[stop]) != here:
+            yield Situation(network, stop, start, city, built_share, legs, steer and stop != stops[-1])
+            legs += 1
+        start, here = arcs.centre.item(city), city
 
 
 class Branch(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,7 +72,7 @@ class Branch(Struct, frozen=True, forbid_unknown_fields=True):
     above: "Branch | str"
 
     def __post_init__(self) -> None:
-        if self.feature not in Situation._fields:
+        if self.feature not in FEATURES:
             raise ValueError(f"unknown feature {self.feature!r}")
         for side in (self.at_most, self.above):
             if isinstance(side, str) and side not in PORTFOLIO:
@@ -54,6 +81,3 @@ class Branch(Struct, frozen=True, forbid_unknown_fields=True):
     def pick(self, seen: Situation) -> str:
         side = self.at_most if getattr(seen, self.feature) <= self.threshold else self.above
         return side if isinstance(side, str) else side.pick(seen)
-
-    def select(self, network: Network, start: int, city: int, steered: bool) -> str:
-        return self.pick(situation(network, start, city, steered))

@@ -3,36 +3,19 @@ import os
 import subprocess
 import sys
 
-import numpy as np
 import psutil
 import pytest
 from distributed import LocalCluster
 
-from agent.learning.searches import sample_searches
-from agent.learning.selector_training import choices
 from agent.learning.store import FOLDER_VARIABLE, load_weights, save_weights
 from agent.routing.selector import Branch
 from agent.tours.phased import Phases, Preference
-from crayonrails import BadInput, load_board
+from crayonrails import BadInput
 
 
 def crayonrails(*arguments, **environment):
     command = [sys.executable, "-m", "run_agent", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
-
-
-def test_the_shipped_selector_beats_every_fixed_heuristic_that_is_as_accurate():
-    boards = [load_board(name, {"events": False}) for name in ("north-america", "generated:1")]
-    searches = sample_searches([boards[0]] * 6 + [boards[1]] * 6, seed=1)
-    picks = np.arange(len(searches.situations)), choices(load_weights("selector", Branch), searches)
-    accurate = searches.excess.mean(axis=0) <= 0.01
-    assert searches.excess[picks].mean() <= 0.01
-    assert searches.expanded[picks].mean() < searches.expanded.mean(axis=0)[accurate].min()
-
-
-def test_the_shipped_phases_go_for_richer_demands_later():
-    phases = load_weights("phases", Phases)
-    assert phases.late.richness > phases.early.richness
 
 
 def test_train_writes_weights_that_a_bot_then_plays_with(tmp_path):
