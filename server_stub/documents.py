@@ -3,7 +3,8 @@
 import base64
 import gzip
 import hashlib
-from collections.abc import Mapping, Sequence
+import io
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from crayonrails.showing.recording import Recorder
 from server_stub.bundling import bundle, page_file
 
 _STYLES = ("base.css", "board.css", "game.css", "lobby.css")
+_FRAMES_AT_ONCE = 1000
 
 
 class Document(NamedTuple):
@@ -31,14 +33,22 @@ def live_page() -> Document:
 
 def replay_page(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> str:
     """The service `page`. `reviews` are by seat."""
-    recorder = Recorder(log, revealing=True)
-    frames = recorder.frames_until(recorder.frames_in_all)
-    recording = msgspec.json.encode({"setting": recorder.setting(), "frames": frames, "reviews": reviews})
+    with gzip.GzipFile(fileobj=(zipped := io.BytesIO()), mode="wb", compresslevel=6, mtime=0) as recording:
+        recording.writelines(_recording_of(log, reviews))
     # In base 64, no name in the game can be read as markup.
-    packed = base64.b64encode(gzip.compress(recording, compresslevel=6, mtime=0)).decode()
+    packed = base64.b64encode(zipped.getvalue()).decode()
     return _document(
         "file.js", "connect-src 'none'", f'<script type="text/plain" id="recording">{packed}</script>'
     ).html
+
+
+def _recording_of(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> Iterator[bytes]:
+    """One JSON object, in pieces, so that the frames of a long game are never all in memory."""
+    recorder, encode = Recorder(log, revealing=True), msgspec.json.encode
+    yield b'{"setting":%b,"reviews":%b,"frames":[' % (encode(recorder.setting()), encode(reviews))
+    for start in range(0, recorder.frames_in_all, _FRAMES_AT_ONCE):
+        yield b"," * bool(start) + b",".join(map(encode, recorder.frames_until(start + _FRAMES_AT_ONCE)))
+    yield b"]}"
 
 
 def _document(entry: str, connections: str, data: str = "") -> Document:

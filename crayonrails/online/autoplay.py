@@ -1,9 +1,12 @@
 """Plays a seat from the protocol's messages, for a client and for the server's own bots."""
 
 import asyncio
+import hashlib
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
+
+import msgspec
 
 from crayonrails.actions import Action
 from crayonrails.board import Board
@@ -27,6 +30,8 @@ class Manner(NamedTuple):
 
 PLAINLY = Manner()
 
+_encode_lines = msgspec.json.Encoder().encode_lines
+
 
 class _MadeOnFirstUse(Bot):
     """Moves a bot's constructor inside the driver, where an exception forfeits like any other."""
@@ -40,6 +45,21 @@ class _MadeOnFirstUse(Bot):
 
     def act(self, view: View) -> Action:
         return self._bot.act(view)
+
+
+class _EventDigest:
+    """Stands for the events heard so far, which in a long game would take hundreds of megabytes."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._hash = hashlib.sha256()
+
+    def add(self, events: list[Event]) -> None:
+        self.count += len(events)
+        self._hash.update(_encode_lines(events))
+
+    def is_start_of(self, events: list[Event]) -> bool:
+        return hashlib.sha256(_encode_lines(events[: self.count])).digest() == self._hash.digest()
 
 
 class Autoplayer:
@@ -64,18 +84,18 @@ class Autoplayer:
         make = (lambda: notebook.listen_to(make_bot())) if manner.gives_reasons else make_bot
         self._driver = Driver(_MadeOnFirstUse(make))
         self._observer = Observer(board, players, seat)
-        self._heard: list[Event] = []
+        self._heard = _EventDigest()
         self._step = -1
         self._decision: asyncio.Future[Act] | None = None
 
     def can_follow(self, state: State) -> bool:
         """False if the server has lost actions that it had announced, as it may in a power cut."""
-        return state.step >= self._step and state.events[: len(self._heard)] == self._heard
+        return state.step >= self._step and self._heard.is_start_of(state.events)
 
     def hear(self, message: State | Update) -> asyncio.Future[Act] | None:
         """The answer to come, if the seat is on turn."""
-        news = message.events[len(self._heard) :] if isinstance(message, State) else message.events
-        self._heard += news
+        news = message.events[self._heard.count :] if isinstance(message, State) else message.events
+        self._heard.add(news)
         self._observer.hear(news)
         if message.step != self._step:
             self._step, self._decision = message.step, None
