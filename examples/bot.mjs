@@ -3,7 +3,7 @@
 //
 //   node examples/bot.mjs ws://127.0.0.1:8765/ [BOT...]      (Node 20 needs --experimental-websocket)
 //
-// With bots named, it plays against the server's own. Otherwise it joins any game that waits.
+// With bots named, it plays against the server's own. Otherwise it joins a waiting game with the server's rules.
 
 import { randomUUID } from "node:crypto";
 
@@ -49,6 +49,8 @@ function hear(message, send) {
       return send(join);
     case "waiting":
       return console.error(`game ${message.listing.game} waits for players`);
+    case "paused":
+      return console.error(`the game is paused: ${JSON.stringify(message.reason)}`);
     case "state":
       join.game = message.game; // From now on, the same join returns to this seat.
       seat = message.seat;

@@ -19,8 +19,9 @@ from server_stub.outbox import Peer
 from server_stub.plans import Plan
 from server_stub.room import Guest, Room, token_hash
 from server_stub.saving import Runner, Saver, at_once, cause_of
-from server_stub.storage.archive import Archive, SavedGame, new_game_id
+from server_stub.storage.archive import Archive, SavedGame
 from server_stub.storage.game_files import Secrets
+from server_stub.storage.game_ids import new_game_id
 from server_stub.storage.waiting_list import WaitingGame
 from server_stub.table import Letter, Table
 

@@ -18,8 +18,9 @@ from crayonrails.system.console import note
 from server_stub.net.stopping import stop_signal
 from server_stub.room import token_hash
 from server_stub.server import Running, Settings, running_server
-from server_stub.storage.archive import SavedGame, new_game_id
+from server_stub.storage.archive import SavedGame
 from server_stub.storage.game_files import Secrets
+from server_stub.storage.game_ids import new_game_id
 
 _POLL_SECONDS = 0.1
 _RELOAD_SECONDS = 3

@@ -17,7 +17,7 @@ THREADS_IN_ALL = sum(_THREADS.values())
 _THREADS_A_CLIENT = 2
 _GAP_SECONDS = 0.05
 """A turn is several decisions, and a game of lower priority must not slip in between two of them."""
-_PATIENCE_SECONDS = 2
+_PATIENCE_SECONDS = 0.5
 """After this long, a decision no longer gives way to those of higher priority."""
 
 

@@ -127,11 +127,10 @@ async def _run_clocks(lobby: Lobby) -> None:
 
 async def _watch_the_cap(lobby: Lobby, archive: Archive, chores: Workers) -> None:
     """While the logs are at their cap, it looks whether the operator has moved some away."""
-    has_warned = False
     while True:
         if lobby.logs_are_full:
-            await chores.run(archive.measure)
-        if lobby.logs_are_full and not has_warned:
             logger.warning("no new game opens until logs are moved out of %s; see --max-log-gb", archive.folder)
-        has_warned = lobby.logs_are_full
+        while lobby.logs_are_full:
+            await asyncio.sleep(_MEASURING_SECONDS)  # First, so that the lines that reached the cap are on the disk.
+            await chores.run(archive.measure)
         await asyncio.sleep(_MEASURING_SECONDS)

@@ -1,6 +1,5 @@
 """Runs the server of `play`, which has no clock and knows its owner's seats from day to day."""
 
-import logging
 import secrets
 import socket
 from collections.abc import Callable, Mapping
@@ -16,7 +15,7 @@ from crayonrails.messages import Create, Join, Limits, Seated, Setup, Waiting
 from crayonrails.online.connection import Address, connected, is_loopback
 from crayonrails.system.atomic import write_atomically
 from crayonrails.system.browser import show_in_browser
-from crayonrails.system.console import note, say
+from crayonrails.system.console import note, say, start_logging
 from crayonrails.system.files import located, read_json
 from server_stub.net.listening import PortInUse, in_url
 from server_stub.net.stopping import stop_signal
@@ -49,7 +48,7 @@ class _Owner(msgspec.Struct, frozen=True):
 
 
 async def host_at_home(visit: Visit) -> None:
-    logging.basicConfig(format="%(message)s")
+    start_logging()
     owner = _owner_of(visit.folder)
     key = "" if is_loopback(visit.host) else owner.key
     games = Limits().games

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 from typing import TypeVar
 
+from crayonrails.system.console import start_logging
+
 T = TypeVar("T")
 
 
@@ -32,7 +34,7 @@ def serve_until_stopped(server: AbstractAsyncContextManager[T], announce: Callab
                 announce(running)
                 await stop.wait()
 
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    start_logging(timestamps=True)
     logging.getLogger("server_stub").setLevel(logging.INFO)
     with suppress(KeyboardInterrupt):
         asyncio.run(serve())

@@ -2,13 +2,11 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from secrets import token_hex
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -25,17 +23,12 @@ from crayonrails.system.files import located, read_bytes, read_json, to_text
 from server_stub.plans import shared_board, warm_up
 from server_stub.storage.claims import Identity, claim
 from server_stub.storage.game_files import GameFiles, Secrets, secrets_path
+from server_stub.storage.game_ids import files_of_games, is_game_id
 from server_stub.storage.waiting_list import WaitingList
 
 logger = logging.getLogger(__name__)
 
 _LATEST_GAMES = 20
-_GAME_ID = re.compile("[0-9a-f]{12}")
-"""A file with any other name is not the server's, so it is neither served nor counted."""
-
-
-def new_game_id() -> str:
-    return token_hex(6)
 
 
 class SavedGame(NamedTuple):
@@ -66,11 +59,11 @@ class Archive:
 
     def unfinished_games(self) -> Iterator[SavedGame]:
         """A game that cannot go on is reported, and its files are kept."""
-        for game_id in sorted(path.stem for path in self.folder.glob("*.secret") if _GAME_ID.fullmatch(path.stem)):
+        for path in files_of_games(self.folder, ".secret"):
             try:
-                yield self._reopen(game_id)
+                yield self._reopen(path.stem)
             except (CrayonError, OSError) as error:
-                logger.warning("game %s cannot go on: %s", game_id, error)
+                logger.warning("game %s cannot go on: %s", path.stem, error)
 
     def result_of(self, game_id: str) -> Result:
         path = self._ended_log(game_id)
@@ -99,15 +92,14 @@ class Archive:
         """`game_id` comes from the network."""
         with suppress(OSError):
             path = self._log_path(game_id)
-            if _GAME_ID.fullmatch(game_id) and path.is_file() and not secrets_path(path).exists():
+            if is_game_id(game_id) and path.is_file() and not secrets_path(path).exists():
                 return path
         raise unknown_game(game_id)
 
     def _logs(self) -> Iterator[tuple[Path, os.stat_result]]:
-        for path in self.folder.glob("*.jsonl"):
+        for path in files_of_games(self.folder, ".jsonl"):
             with suppress(OSError):
-                if _GAME_ID.fullmatch(path.stem):
-                    yield path, path.stat()
+                yield path, path.stat()
 
     def _log_path(self, game_id: str) -> Path:
         return self.folder / f"{game_id}.jsonl"

@@ -16,6 +16,7 @@ from crayonrails.system.atomic import WriteError, write_atomically
 from server_stub.plans import Plan, shared_board, warm_up
 from server_stub.room import Guest
 from server_stub.storage.claims import Identity
+from server_stub.storage.game_ids import files_of_games
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ class WaitingList:
 
     def games(self, running: Container[str]) -> Iterator[WaitingGame]:
         """A file that cannot be used is reported and kept."""
-        for path in sorted(self._folder.glob("*.waiting")):
+        for path in files_of_games(self._folder, ".waiting"):
             try:
                 if path.stem in running:
                     self.strike(path.stem)  # The server stopped just as the game began.

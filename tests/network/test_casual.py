@@ -59,11 +59,11 @@ async def test_waiting_and_the_long_clock_outlive_the_server(logs, caplog):
     path = logs / f"{game}.waiting"
     assert TOKEN not in path.read_text(encoding="utf-8")
     path.write_bytes(path.read_bytes() + b'[[{"name":"to')
-    (logs / "broken.waiting").write_text("nonsense")
+    (broken := logs / "bad0bad0bad0.waiting").write_text("nonsense")
     async with serving(logs=logs) as server, wire(server.url) as friend:
         state = await friend.ask({"type": "join", "name": "friend", "game": game}, "state")
         assert [seat["name"] for seat in state["seats"]] == ["host", "friend", "random"]
-    assert (path.exists(), (logs / "broken.waiting").read_text(), "broken" in caplog.text) == (False, "nonsense", True)
+    assert (path.exists(), broken.read_text(), broken.stem in caplog.text) == (False, "nonsense", True)
     async with serving(logs=logs) as server, wire(server.url) as host:
         state = await host.ask(join, "state")
     assert (state["seat"], state["seconds_left"] > Limits().casual_seconds - DAY) == (0, True)

@@ -26,7 +26,7 @@ async def test_a_seat_and_a_watcher_learn_only_what_the_table_shows(server, logs
         seated = await mine.ask({"type": "join", "name": "me", "setup": setup}, "seated")
         game = seated["game"]
         await watcher.ask({"type": "watch", "game": game}, "waiting")
-        rival_token = (await rival.ask({"type": "join", "name": "rival"}, "seated"))["token"]
+        rival_token = (await rival.ask({"type": "join", "name": "rival", "game": game}, "seated"))["token"]
         latest = [await client.expect("state") for client in (mine, rival, watcher)][-1]
         secret_path = logs / f"{game}.secret"
         secrets = json.loads(secret_path.read_text())
