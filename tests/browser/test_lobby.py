@@ -23,6 +23,7 @@ from tests.browser.support import (
     seat_user,
     sections_drawn,
 )
+from tests.disks import filled, small_disk
 from tests.network.helpers import END_TURN, started, verified_result, wire
 
 
@@ -50,6 +51,46 @@ async def test_a_game_in_the_lobby_is_watched_live_without_its_closed_hands(brow
         await page.get_by_role("link", name="Replay").click()
         await expect(page.locator(".banner")).to_contain_text("No winner")
         await page.close()
+
+
+async def test_a_game_of_a_program_shows_its_rules_offers_no_hint_and_names_a_forfeit(browser, logs):
+    async with hosting(logs) as server:
+        game, link = await seat_user(server, casual=False, bots=["random"], rules={"cash_to_win": 77})
+        lobby, page = await browser.open(server.page_url), await browser.open(link)
+        await expect(lobby.locator(".entry small")).to_contain_text("turn 1 · cash to win: 77")
+        await ready(page)
+        await page.keyboard.press("h")
+        await expect(button(page, "Undo")).to_be_visible()
+        await expect(page.get_by_text("Hint")).to_have_count(0)
+        server.lobby.tick(server.lobby.rooms[game].last_occupied + 601)
+        await expect(page.locator(".banner")).to_contain_text(
+            "random wins on turn 1: every rival forfeited on the clock"
+        )
+        await expect(page.locator(".player em").first).to_have_text("forfeited on the clock")
+        await expect(lobby.locator(".entry small")).to_contain_text("every rival forfeited on the clock")
+        for each in (lobby, page):
+            await each.close()
+
+
+async def test_a_full_disk_is_a_notice_until_the_turn_is_saved(browser, logs):
+    with small_disk(logs):
+        async with hosting(logs) as server:
+            _, link = await seat_user(server, players=1)
+            page = await browser.open(link)
+            await ready(page)
+            with filled(logs):
+                # The log's last block has room for a few more turns.
+                notice = page.locator("#notice", has_text="The game is paused")
+                for _ in range(19):
+                    await press(page, "New hand")
+                    await page.get_by_role("dialog").locator("button.primary").click()
+                    await notice.or_(page.locator(".controls[aria-busy=false]")).first.wait_for()
+                    if await notice.count():
+                        break
+                await expect(notice).to_contain_text("no space left on device")
+            await ready(page)
+            await expect(notice).to_have_count(0)
+            await page.close()
 
 
 async def test_the_lobby_opens_a_game_between_bots_and_a_seat_can_be_given_up(browser, logs):

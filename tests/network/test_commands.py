@@ -113,7 +113,7 @@ def test_paths_with_spaces_and_accents_on_a_console_that_is_not_utf8(board_path,
 @pytest.mark.parametrize("name", ["Broken", "Unmakeable"])
 def test_a_bot_that_raises_shows_its_traceback_and_forfeits(board_path, bots, name):
     done = run("match", "--map", board_path, "--bots", f"{bots}:{name},random")
-    assert done.stdout.startswith("random wins")
+    assert done.stdout.startswith("random wins on turn 1: every rival forfeited after an error.")
     assert all(words in done.stderr for words in (f"{name} forfeits", "bot.py", "1 / 0", "ZeroDivisionError"))
 
 

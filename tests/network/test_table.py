@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from crayonrails.actions import Deliver, Discard, EndTurn, Move
+from crayonrails.actions import Deliver, Discard, EndTurn, Move, Resign
 from crayonrails.board import Board
 from crayonrails.events import Resigned
 from crayonrails.log import Seat
@@ -63,7 +63,20 @@ def test_the_clock_runs_for_the_whole_turn_and_then_forfeits():
     update = table.enforce_limits(now=60)[0].message
     assert Resigned(0) in update.events
     assert "60 seconds" in update.forfeit
+    assert [player.cause for player in table.match.result().players] == ["clock", None, None]
     assert (update.position.turn.seat, update.seconds_left) == (1, 60)
+
+
+@pytest.mark.parametrize("cause", ["resignation", "error", "limit"])
+def test_a_player_gives_its_own_cause_for_leaving(cause):
+    table = new_table()
+    update = table.act(0, Act(0, Resign(cause)), now=0)[1].message
+    assert (table.match.result().players[0].cause, bool(update.forfeit)) == (cause, cause != "resignation")
+
+
+def test_a_player_cannot_blame_the_clock():
+    with pytest.raises(Rejected, match="only the server's clock"):
+        new_table().act(0, Act(0, Resign("clock")), now=0)
 
 
 def test_without_a_clock_a_player_may_think_for_ever():
@@ -76,7 +89,7 @@ def test_a_turn_that_goes_in_circles_forfeits():
         assert not table.is_over
         letters = table.act(0, Act(step, ILLEGAL), now=0)
     assert isinstance(letters[-1].message, Over)
-    assert letters[-1].message.result.winner == "p1"
+    assert (letters[-1].message.result.winner, letters[-1].message.result.players[0].cause) == ("p1", "limit")
 
 
 def test_a_player_who_fills_the_log_forfeits():
