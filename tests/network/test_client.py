@@ -173,6 +173,20 @@ async def test_the_client_gives_up_on_a_server_that_stays_away():
         await playing
 
 
+async def test_a_client_that_gives_up_tells_the_token_that_returns_to_its_seat(logs):
+    bot, told = Gated(RANDOM.create(5, 0), at=3), []
+    async with serving(logs=logs) as server:
+        first = Client(Address(server.url), AGAINST_RANDOM, lambda _: bot, told.append, reconnect_seconds=0)
+        playing = asyncio.create_task(first.play())
+        await until(bot.stopped.is_set)
+        (game,) = server.lobby.rooms
+    with pytest.raises(Unreachable):
+        await playing
+    bot.go.set()
+    async with serving(logs=logs) as server:
+        assert (await client(server.url, Join("a", token=told[-1].partition("--token=")[2])).play()).game == game
+
+
 async def test_the_client_gives_up_on_a_line_that_greets_and_always_drops(server):
     async with faulty_line(server.url, lambda message: message["type"] == "join") as url:
         with pytest.raises(Unreachable):
