@@ -82,7 +82,9 @@ class Load:
             seats = [await stack.enter_async_context(connected(self.address)) for _ in range(2)]
             async with self._seating:  # Or another game's first player would take the second seat.
                 game = (await seats[0].ask(Join("a", "script", setup=self.setup), Seated)).game
-                await seats[1].ask(Join("b", "script", game=game), State)
+                await seats[1].ask(Join("b", "script", game=game), Seated)
+            while not isinstance(await seats[1].receive(), State):  # It comes once the game's files are on the disk.
+                pass
             self.running += 1
             self.most_running = max(self.most_running, self.running)
             await asyncio.gather(*(self._play_seat(seat, connection) for seat, connection in enumerate(seats)))
