@@ -121,7 +121,7 @@ class Simulation:
         return records
 
     def truth(self, deals: int = 40_000) -> dict[tuple[str, ...], float]:
-        """What each figure comes to in very many deals, worked out from the turns and not by the arena."""
+        """What each figure comes to in very many deals."""
         turns, tables, bots = self.turns(deals), self._tables, range(len(self.names))
         won = (turns == turns.min(axis=2, keepdims=True)) & (turns <= LIMIT)
         truth: dict[tuple[str, ...], float] = {}

@@ -1,7 +1,7 @@
 """95% intervals over deals. `python -m benchmarks.coverage` measures how often each holds the true value."""
 
 from collections.abc import Sequence
-from math import fsum, sqrt
+from math import fsum, inf, sqrt
 from statistics import fmean
 
 CONFIDENCE = 0.95
@@ -67,6 +67,8 @@ def share_interval(deals: Sequence[Sequence[float]]) -> Interval | None:
     # The prior decides when every deal had the same outcome. If that was a clean sweep, a deal counts as one game.
     sweep = 1 + (count / len(deals) - 1) * (2 * share - 1) ** 2
     games = count * (count * share * (1 - share) + _PRIOR) / (fsum(squares) + _PRIOR * sweep)
-    pull = critical_value(degrees_of_freedom(squares)) ** 2 / games
+    # However alike its games are, a deal is worth one game. That bound is no estimate, so it needs no t.
+    at_least = count**2 / sum(len(deal) ** 2 for deal in deals)
+    pull = min(critical_value(degrees_of_freedom(squares)) ** 2 / games, critical_value(inf) ** 2 / at_least)
     centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
     return (centre - reach) / (1 + pull) if share > 0 else 0.0, (centre + reach) / (1 + pull) if share < 1 else 1.0

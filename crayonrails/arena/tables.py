@@ -29,7 +29,7 @@ def print_report(report: Report) -> None:
             bot.refused_actions,
             bot.forfeits,
         )
-        for bot in sorted(report.bots, key=lambda bot: -(bot.rating or 0))
+        for bot in sorted(report.bots, key=lambda bot: -round(bot.rating or 0, 3))
     ]
     print_table(("bot", "games", "wins", "turns to win", "rating", "CPU s/game", "refused", "forfeits"), rows)
     for comparison in report.comparisons:
