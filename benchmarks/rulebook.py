@@ -53,8 +53,9 @@ def by_rules(rules: Path) -> Entrant:
 
 def row(label: object, rules: object, turns: list[int]) -> list[object]:
     saved = [before - after for before, after in zip(starter_turns(), turns, strict=True)]
-    note(f"{label}: {with_interval(turns)} turns")
-    return [label, rules, with_interval(turns), with_interval(saved)]
+    figures = [with_interval(values, len(UNSEEN)) for values in (turns, saved)]
+    note(f"{label}: {figures[0]} turns")
+    return [label, rules, *figures]
 
 
 @click.group(help=__doc__)
