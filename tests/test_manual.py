@@ -64,7 +64,9 @@ def test_its_commands_run_and_its_profiles_load(page, tmp_path, monkeypatch):
     for text, environment, arguments in commands(page):
         parse(list(arguments))
         if not ONLY_PARSED.search(text.partition("#")[0]):
-            if "--games" in arguments or arguments[0] in ("train", "arena"):
+            if "--games" in arguments:
+                arguments[arguments.index("--games") + 1] = FEW_GAMES
+            elif arguments[0] in ("train", "arena"):
                 arguments += ["--games", FEW_GAMES]
             command = [sys.executable, PROJECT / "run_agent.py", *arguments]
             done = subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True)
