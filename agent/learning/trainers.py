@@ -16,8 +16,8 @@ from agent.learning.tuning import Constants, tune
 from agent.learning.value_fitting import fit_value
 from agent.neural.practice import generations
 from agent.parts.choosers import ByPhase
-from agent.parts.routers import SelectingAStar
-from agent.tours.phased import Phases, Preference
+from agent.parts.routers import AStar
+from agent.tours.phased import MOST_WEIGHT, Phases, Preference
 from crayonrails import Board
 from crayonrails.referee.deck import random_stream
 from crayonrails.rules import MAX_PLAYERS
@@ -31,6 +31,18 @@ _ROUNDS = (
 )
 """The shares of the value's games. Those on the boards of `Course.also` come on top."""
 _GAMES_A_BOARD = 40
+_FACTORS = {"richness": 0.2, "approach": 0.35, "new_track": 0.6}
+_SPREADS = _FACTORS | {
+    "remoteness": 0.5,
+    "track_price": 0.35,
+    "major_credit": 0.4,
+    "surplus_discount": 0.5,
+    "grouping": 0.25,
+    "pairing": 1.0,
+}
+"""How far the tuner first varies each field of `Preference`. A factor is varied by its logarithm."""
+_TREND_SPREAD = 0.7
+"""The same for a field's change from one phase to the next, as a share of its spread."""
 
 
 class Course(NamedTuple):
@@ -63,23 +75,33 @@ def _searches(course: Course, index: int) -> Searches:
 
 
 def train_phases(course: Course, pool: Pool) -> object:
-    names = [f"{phase}.{name}" for phase in Phases.__struct_fields__ for name in Preference.__struct_fields__]
-    return _phases(tune(partial(_classic_turns, course), dict.fromkeys(names, 0.4), course.games, course.seed, pool))
+    spreads = _SPREADS | {f"{name}.trend": _TREND_SPREAD * spread for name, spread in _SPREADS.items()}
+    return _phases(tune(partial(_classic_turns, course), spreads, course.games, course.seed, pool))
 
 
-def _phases(logarithms: Constants) -> Phases:
-    """Richness may only rise from phase to phase: near and quick early, rich later."""
-    preferences: list[Preference] = []
-    for phase in Phases.__struct_fields__:
-        richness, approach, new_track = (logarithms[f"{phase}.{name}"] for name in Preference.__struct_fields__)
-        richness = math.log(preferences[-1].richness) + abs(richness) / 4 if preferences else richness / 2
-        preferences.append(Preference(*(round(math.exp(value), 3) for value in (richness, approach, new_track))))
-    return Phases(*preferences)
+def _phases(constants: Constants) -> Phases:
+    """Each field has a level and a trend of either sign, so that all phases share what the noisy games teach.
+
+    All zeros give the untrained chooser.
+    """
+
+    def preference(from_middle: int) -> Preference:
+        values = {name: constants[name] + from_middle * constants[f"{name}.trend"] for name in _SPREADS}
+        values |= {name: math.exp(values[name]) for name in _FACTORS}
+        return Preference(
+            **{
+                name: round(min(value, 1.0 if name == "surplus_discount" else MOST_WEIGHT), 3)
+                for name, value in values.items()
+            }
+        )
+
+    return Phases(*map(preference, (-1, 0, 1)))
 
 
 def _classic_turns(course: Course, candidates: list[Constants], deal: int) -> list[int]:
-    board, seed = course.board(deal // 4), course.deal("phases", deal)
-    classics = (partial(PlanningBot, SelectingAStar(), ByPhase(_phases(logarithms))) for logarithms in candidates)
+    """The router is the plain one, so that the result does not depend on the selector's weights."""
+    board, seed = course.board(deal // 2), course.deal("phases", deal)
+    classics = (partial(PlanningBot, AStar(), ByPhase(_phases(constants))) for constants in candidates)
     return [played_match(board, [make() for _ in range(seats_for(board, 1))], seed).round for make in classics]
 
 
@@ -131,7 +153,7 @@ class Trainer(NamedTuple):
 
 TRAINERS = {
     "selector": Trainer(train_selector, 150),
-    "phases": Trainer(train_phases, 4000),
+    "phases": Trainer(train_phases, 8000),
     "value": Trainer(train_value, 8000),
     "broad-value": Trainer(train_broad_value, 6000),
     "neural": Trainer(train_neural, 4800),

@@ -9,7 +9,7 @@ from cmaes import CMA
 from agent.compiling import Floats
 from agent.learning.pool import Pool
 
-_POPULATION = 16
+_POPULATION = 32
 _FURTHEST = 6.0
 """In spreads. A constant that hardly matters would otherwise drift without end."""
 _WORST_OVER_MEDIAN = 1.6
