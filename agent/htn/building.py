@@ -37,11 +37,14 @@ def lay_track(now: Moment) -> Subtasks | None:
         else:
             runs.append((is_ferry, [start, end]))
     steps: Subtasks = []
+    cash = view.me.cash
     for is_ferry, path in runs:
         ahead = next((stop for stop in plan.stops if stop.after_sections), None)
         reason = f"towards {graph.cities[ahead.city].name}" if ahead else "to join the majors"
+        cash -= now.chooser.surveyor.price(plan.sections[: len(path) - 1])
         plan = plan.built(len(path) - 1)
-        steps.append(Step(BuildFerry(path[0], path[1]) if is_ferry else Build(tuple(path)), plan, reason))
+        build = BuildFerry(path[0], path[1], borrow=cash < 0) if is_ferry else Build(tuple(path), borrow=cash < 0)
+        steps.append(Step(build, plan, reason))
     return [*steps, Step(EndTurn(), plan, now.chooser.spending_reason(), waits=True)]
 
 

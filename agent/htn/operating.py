@@ -65,7 +65,9 @@ def cross_ferry(now: Moment) -> Subtasks | None:
     graph, plan = now.chooser.surveyor.graph, now.plan
     if not _usable_arcs(now) or not graph.is_ferry(plan.arcs[0]):
         return None
-    return [Step(Cross(graph.ends(plan.arcs[0])[1]), plan.travelled(1), _heading(now)), "choose_move"]
+    is_rented = now.chooser.surveyor.network.ground.way[plan.arcs[0]] != OWN
+    cross = Cross(graph.ends(plan.arcs[0])[1], borrow=bool(is_rented and now.view.credit and now.view.me.cash < RENT))
+    return [Step(cross, plan.travelled(1), _heading(now)), "choose_move"]
 
 
 def run(now: Moment) -> Subtasks | None:
@@ -82,15 +84,16 @@ def run(now: Moment) -> Subtasks | None:
         city = view.board.city_at.get(path[-1])
         if city and city is not view.city and (_delivery_at(now, city) or _spare_swap(now, city)):
             break
-    steps = 0
+    steps = rent = 0
     with suppress(Refusal):
         for _, _, owed in walk(view, path):
-            if RENT * len(owed) > view.me.cash:
+            if RENT * len(owed) > view.me.cash + view.credit:
                 break
-            steps += 1
+            steps, rent = steps + 1, RENT * len(owed)
     if not steps:
         return None
-    return [Step(Move(tuple(path[: steps + 1])), now.plan.travelled(steps), _heading(now)), "choose_move"]
+    move = Move(tuple(path[: steps + 1]), borrow=rent > view.me.cash)
+    return [Step(move, now.plan.travelled(steps), _heading(now)), "choose_move"]
 
 
 def loads_by_worth(now: Moment) -> list[str]:

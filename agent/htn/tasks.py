@@ -1,6 +1,6 @@
 """The task network. Each task lists its methods in the order in which they are tried."""
 
-from agent.htn import building, operating
+from agent.htn import building, operating, replanning
 from agent.htn.engine import Moment, Step, Subtasks, Trail, declare_task, find_steps
 from crayonrails.actions import EndTurn, LoseLoad
 
@@ -16,24 +16,12 @@ def operate_then_build(now: Moment) -> Subtasks:
     return ["process_result", "choose_start", "choose_move", "choose_build"]
 
 
-def replan(now: Moment) -> Subtasks | None:
-    surveyor = now.chooser.surveyor
-    reason = "a flood has removed track" if surveyor.network.sync(now.view) else now.surprise
-    reason = reason or ("the last plan was poor" if now.plan.poor else surveyor.obstacle(now.view, now.plan))
-    if not reason:
-        return None
-    plan = surveyor.lawful(now.view, now.chooser.plan)
-    if now.chooser.explains and not plan.poor:
-        plan = plan._replace(reasons=plan.reasons + surveyor.router.describe(plan.arcs))
-    return [Step(None, plan, reason)]
-
-
 def carry_on(now: Moment) -> Subtasks:
     return []
 
 
 declare_task("play_turn", [sit_out_derailment, operate_then_build])
-declare_task("process_result", [replan, carry_on])
+declare_task("process_result", [replanning.replan, carry_on])
 declare_task("choose_start", [operating.place_train, carry_on])
 declare_task(
     "choose_move",

@@ -51,6 +51,7 @@ class Future:
     ) -> None:
         self._imagination = imagination
         twin = _Committed(Surveyor(planner.surveyor.router.fork()), imagination.settings, planner.make_scorer)
+        twin.surveyor.last_resort = planner.surveyor.last_resort
         twin.deliveries, twin.cards_discarded = planner.deliveries, planner.cards_discarded
         # A poor plan is followed to the end of this turn only: the hand goes in the next.
         twin.given = [] if plan is None else [plan, NOTHING_FUNDED] if plan.poor else [plan]

@@ -9,6 +9,7 @@ from agent.knowledge.footing import Footing
 from agent.tours.chooser import Chooser
 from agent.tours.plan import Plan
 from agent.tours.surveyor import building_clock, upgraded_clock
+from agent.tours.trains import speed_in_prospect
 from crayonrails.rules import SPENDING_LIMIT, UPGRADE_PRICE
 from crayonrails.view import View
 
@@ -45,7 +46,7 @@ def upgrades(chooser: Chooser, view: View, plan: Plan) -> Offer:
             delay = surveyor.time(view, plan, upgraded_clock(view, train.name)).reached[0, -1] - without.reached[0, -1]
             cash = view.me.cash - UPGRADE_PRICE
             reserve = cash + sum(stop.payout for stop in plan.stops if stop.card) - without.cost[0, -1]
-            gains = 3 * (train.speed / now.speed - 1), 2 * (train.loads / now.loads - 1)
+            gains = 3 * (speed_in_prospect(view.board, now, train) / now.speed - 1), 2 * (train.loads / now.loads - 1)
             progress = 2 * Footing(surveyor.network, view).progress - 1
             options.append(trains.index(train))
             rows.append((*gains, now != trains[0], delay, _cash(view, cash), _cash(view, reserve), progress))

@@ -1,12 +1,13 @@
 """A board as flat arrays. It never changes, so all bots on one board share it."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from agent.compiling import Ints
 from agent.routing.search import Arcs
 from crayonrails.board import Board
+from crayonrails.boardfile import Flood
 from crayonrails.hexgrid import Milepost, hex_distance
 from crayonrails.rules import FERRY_STEPS
 
@@ -60,6 +61,16 @@ class Graph:
         longest_ferry = max((hex_distance(*ends) for ends in board.ferries), default=1)
         self.steps_per_hex = min(1.0, FERRY_STEPS / longest_ferry)
         """No path takes fewer steps for each unit of hex distance."""
+
+    @cached_property
+    def flood_price(self) -> Ints:
+        """By arc, what it costs to build again if one of the board's floods can wash it out, and otherwise 0."""
+        board, price = self.board, np.zeros_like(self.best_price)
+        for river in {card.river for card in board.file.events if isinstance(card, Flood)}:
+            bridges = [self.land_arc(a, b) for a, b in board.crossing_edges[river] if b in board.links[a]]
+            cheaper_way = np.minimum(self.best_price[bridges], self.best_price[self.arcs.twin[bridges]])
+            price[bridges] = price[self.arcs.twin[bridges]] = cheaper_way
+        return price
 
     def hex_distances(self, city: int) -> Ints:
         """By node, from the city's centre."""

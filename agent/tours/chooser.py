@@ -7,6 +7,7 @@ from agent.compiling import Flags
 from agent.tours.plan import Plan
 from agent.tours.surveyor import Survey, Surveyor, building_clock, clock, upgraded_clock
 from agent.tours.timeline import NEVER
+from agent.tours.trains import way_to_faster_train
 from crayonrails.actions import Build
 from crayonrails.rules import UPGRADE_PRICE
 from crayonrails.view import View
@@ -38,8 +39,8 @@ class Chooser(ABC):
         return self.last_plan(view) or self.choose_tour(view)
 
     def last_plan(self, view: View) -> Plan | None:
-        spare = view.me.cash - view.me.debt - view.position.cash_to_win
-        sections = self.surveyor.joining(view) if spare >= 0 else None
+        spare = view.me.cash - view.position.cash_to_win
+        sections = self.surveyor.joining(view) if spare >= 0 and not view.me.debt else None
         if sections is not None and (price := self.surveyor.price(sections)) <= spare:
             return Plan(sections=sections, wins=True, reasons=(f"cash is enough to win: join the majors for {price}",))
         return None
@@ -88,10 +89,12 @@ class Chooser(ABC):
 
 
 def better_train(view: View, *, for_room: bool) -> str | None:
-    """The upgrade that adds most speed, or with `for_room` failing that one that only adds room."""
-    trains = [view.board.trains[name] for name in view.train.upgrades]
-    best = max(trains, key=lambda train: (train.speed, train.loads), default=view.train)
-    return best.name if best.speed > view.train.speed or (for_room and best.loads > view.train.loads) else None
+    """The next train on the way to a faster one, or with `for_room` failing that an upgrade that only adds room."""
+    if path := way_to_faster_train(view.board, view.train):
+        return path[0].name
+    roomier = [view.board.trains[name] for name in view.train.upgrades if for_room]
+    best = max(roomier, key=lambda train: (train.speed, train.loads), default=view.train)
+    return best.name if best.loads > view.train.loads else None
 
 
 def leaves_working_cash(view: View, survey: Survey) -> Flags:

@@ -69,7 +69,7 @@ class Scorer:
         """The terms of the cheap score."""
         settings, view = self.decision.settings, self.decision.view
         return Taste(
-            cash=float(view.me.cash),
+            cash=float(view.me.cash + view.credit),
             capacity=view.train.loads,
             speed=float(view.train.speed),
             turn_worth=self.turn_worth,

@@ -1,11 +1,12 @@
 """Checks tours exactly, for any chooser: lays their track, runs their timelines, and makes plans of them."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from agent.compiling import Flags, Ints
+from agent.routing.network import WEIGHT_OF_A_MILLION
 from agent.routing.router import Router
 from agent.routing.search import CLOSED, OPEN, Ground, Layouts
 from agent.routing.styles import DIRECT, Style
@@ -16,12 +17,15 @@ from agent.tours.plan import Plan, Stop
 from agent.tours.timeline import NEVER, Clock, Course, Duties, Forecast, forecast
 from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, edge_between
-from crayonrails.referee.access.paths import check_ways, first_reserved, ways_are_kept
+from crayonrails.referee.access.paths import check_ways
 from crayonrails.referee.access.places import check_access
-from crayonrails.rules import MAJOR_EXITS, RENT, SPENDING_LIMIT, UPGRADE_PRICE
+from crayonrails.rules import LOAN_LIMIT, MAJOR_EXITS, RENT, SPENDING_LIMIT, UPGRADE_PRICE
 from crayonrails.view import View
 
 _NO_SECTIONS = np.empty(0, np.int32)
+_CHEAPEST = Style(thrift=20, rent=RENT * WEIGHT_OF_A_MILLION, city_bonus=False)
+_DETOUR_RESERVE = 2
+"""What a way round a rival's new section usually adds to a route."""
 
 
 class Survey(NamedTuple):
@@ -61,6 +65,9 @@ class Surveyor:
         self._exits_major = self.graph.in_major[self.graph.tail]
         self._joinings: dict[bytes, Ints | None] = {}
         self._joinings_version = -1
+        self._no_reserve = np.zeros_like(self.graph.best_price)
+        self.last_resort = False
+        """Set while nothing else can be funded: routes are then the cheapest there are, and no cash is held back."""
 
     def origins(self, view: View) -> list[int]:
         """Where tours begin: at the train, or before it is placed at a major that the track can start from."""
@@ -113,7 +120,11 @@ class Surveyor:
     def course(self, view: View) -> Course:
         arcs = self.graph.arcs
         hindered = hindrances.on_arcs(self.network, view)
-        return Course(self.network.ground.way, arcs.length, arcs.price, self._exits_major, hindered)
+        # Alone, the player meets a flood only with a new card, which comes with a payout.
+        is_wary = len(view.position.players) > 1 and not self.last_resort
+        floods = self.graph.flood_price if is_wary and view.board.rules.events else self._no_reserve
+        way = self.network.ground.way
+        return Course(way, arcs.length, arcs.price, self._exits_major, hindered, floods, _DETOUR_RESERVE * is_wary)
 
     def time(self, view: View, plan: Plan, start: Clock) -> Forecast:
         """The forecast for what remains of a plan that has stops."""
@@ -134,8 +145,8 @@ class Surveyor:
             return "a rival has built across the route"
         if len(view.position.players) > 1:
             try:
-                check_access(view, view.seat, *self._edges(plan))
-                check_ways(view, view.seat, *self._edges(plan))
+                check_access(view, view.seat, *self.edges_to_build(plan))
+                check_ways(view, view.seat, *self.edges_to_build(plan))
             except Refusal as refusal:
                 return refusal.reason
         aboard = list(view.me.loads)
@@ -150,22 +161,10 @@ class Surveyor:
             return "the cash no longer carries the tour"
         return None
 
-    def lawful(self, view: View, make_plan: Callable[[View], Plan]) -> Plan:
-        """A plan that leaves the rivals their ways (R56). What one may not build is closed, and another is made."""
-        graph, closed = self.graph, []
-        plan = make_plan(view)
-        while ways_are_kept(view) and (reserved := first_reserved(view, view.seat, *self._edges(plan))):
-            closed.append((graph.ferry_arc if reserved.is_ferry else graph.land_arc)(*reserved.edge))
-            self.network.set_open(closed[-1], False)
-            plan = make_plan(view)
-        for arc in closed:
-            self.network.set_open(arc, True)
-        return plan
-
-    def _edges(self, plan: Plan) -> tuple[list[Edge], list[Edge]]:
-        """The sections and the ferries that the plan builds."""
+    def edges_to_build(self, plan: Plan) -> tuple[list[Edge], list[Edge]]:
+        """The sections and the ferries."""
         edges: tuple[list[Edge], list[Edge]] = [], []
-        for arc in () if plan.poor else plan.sections.tolist():
+        for arc in plan.sections.tolist():
             edges[self.graph.is_ferry(arc)].append(edge_between(*self.graph.ends(arc)))
         return edges
 
@@ -187,6 +186,8 @@ class Surveyor:
 
     def _ground(self, view: View, style: Style) -> Ground:
         ground = self.network.ground
+        if self.last_resort:
+            style = _CHEAPEST if view.me.cash + view.credit >= RENT else replace(_CHEAPEST, rent=-1)
         if style.rent is not None:
             ground = ground._replace(rent_weight=style.rent)
         if not style.city_bonus:
@@ -224,6 +225,7 @@ def clock(view: View) -> Clock:
         rent=RENT,
         full_budget=SPENDING_LIMIT,
         full_exits=MAJOR_EXITS,
+        loan_limit=LOAN_LIMIT * rules.borrowing,
     )
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.compiling import Flags, Floats, Ints, kernel
+from agent.compiling import Flags, Floats, Ints, inlined, kernel
 from agent.routing.search import Layouts
 
 NEVER = np.inf
@@ -32,6 +32,8 @@ class Clock(NamedTuple):
     rent: int
     full_budget: int
     full_exits: int
+    loan_limit: int
+    """0 without `borrowing`."""
 
     @property
     def now(self) -> float:
@@ -49,6 +51,10 @@ class Course(NamedTuple):
     exits_major: Flags
     hindered: Ints
     """For how many of the player's turns an event bars RUNNING or BUILDING, or makes the arc's head SLOW."""
+    flood_reserve: Ints
+    """The cash to keep while the arc lies before the next delivery, in case it must be built again."""
+    detour_reserve: int
+    """The cash to keep beyond the price of track that is left for a later turn, in case a rival builds across it."""
 
 
 class Duties(NamedTuple):
@@ -64,20 +70,35 @@ class Forecast(NamedTuple):
     reached: Floats
     """By tour and stop: turns from the start of this one. NEVER throughout if the tour cannot be funded."""
     cost: Ints
-    """By tour and stop: the rent and the price of the track up to it."""
+    """By tour and stop: the rent, the price of the track and the interest on loans up to it."""
     finished: Ints
     """By tour: turns until the last stop is served and `extra` is spent too, this one included."""
     spent_now: Ints
     """By tour: what is built in this turn."""
 
 
+@inlined
+def _next_delivery(payout: Ints, stop: int) -> int:
+    while stop < len(payout) - 1 and payout[stop] < 0:
+        stop += 1
+    return stop
+
+
+@inlined
+def _sum_over(values: Ints, arcs: Ints, start: int, end: int) -> int:
+    total = 0
+    for index in range(start, end):
+        total += values[arcs[index]]
+    return total
+
+
 @kernel
 def forecast(course: Course, layouts: Layouts, duties: Duties, begin: Ints, extra: Ints, clock: Clock) -> Forecast:
-    """Builds as early as cash allows.
+    """Builds as early as cash allows, and borrows only what the next delivery cannot do without.
 
     By tour, the train starts after `begin` arcs, and `extra` is the price of more track that takes spare budget.
     """
-    way, length, price, exits_major, hindered = course
+    way, length, price, exits_major, hindered, flood_reserve, detour_reserve = course
     tours, stops = duties.payout.shape
     reached = np.full((tours, stops), NEVER)
     cost = np.zeros((tours, stops), np.int32)
@@ -119,9 +140,12 @@ def forecast(course: Course, layouts: Layouts, duties: Duties, begin: Ints, extr
                 if steps < 1:
                     break
                 if way[arc] >= 0 and not paid >> way[arc] & 1:
-                    if cash < clock.rent:
+                    held = _sum_over(flood_reserve, arcs, taken, stop_at[_next_delivery(payout, stop)])
+                    if cash + max(clock.loan_limit - (debt + 1) // 2, 0) - held < clock.rent:
                         break
-                    cash, outlay, paid = cash - clock.rent, outlay + clock.rent, paid | 1 << way[arc]
+                    loan = max(clock.rent - cash, 0)
+                    cash, debt, outlay = cash + loan - clock.rent, debt + 2 * loan, outlay + loan + clock.rent
+                    paid |= 1 << way[arc]
                 steps -= clock.ferry_step if is_ferry else 1
                 may_cross, last_progress = False, turn
                 taken += 1
@@ -129,9 +153,7 @@ def forecast(course: Course, layouts: Layouts, duties: Duties, begin: Ints, extr
                 break
 
             # Track that can wait until after the next payout must leave the rent for getting there.
-            due = stop
-            while due < stops - 1 and payout[due] < 0:
-                due += 1
+            due = _next_delivery(payout, stop)
             reserve, rented = 0, 0
             for index in range(taken, stop_at[due]):
                 if way[arcs[index]] >= 0:
@@ -139,15 +161,20 @@ def forecast(course: Course, layouts: Layouts, duties: Duties, begin: Ints, extr
                         reserve += 2 * clock.rent
                     rented += 1
             reserve += rented // clock.speed * clock.rent
+            held = _sum_over(flood_reserve, arcs, taken, stop_at[due]) + (detour_reserve if turn else 0)
             while built < total_sections:
                 arc = sections[built]
-                spare = cash if built < layouts.stop_needs[tour, due] else cash - reserve
+                credit = max(clock.loan_limit - (debt + 1) // 2, 0)
+                is_due = built < layouts.stop_needs[tour, due]
+                spare = cash + credit - held if is_due else cash - reserve - held
                 if price[arc] > min(budget, spare) or exits_major[arc] > exits or hindered[arc, BUILDING] > turn:
                     break
-                cash, budget, exits = cash - price[arc], budget - price[arc], exits - exits_major[arc]
+                loan = max(price[arc] - cash, 0)
+                cash, debt, outlay = cash + loan - price[arc], debt + 2 * loan, outlay + loan
+                budget, exits = budget - price[arc], exits - exits_major[arc]
                 built, last_progress = built + 1, turn
             if built == total_sections:
-                spent = max(min(budget, cash - reserve, unspent), 0)
+                spent = max(min(budget, cash - reserve - held, unspent), 0)
                 cash, budget, unspent = cash - spent, budget - spent, unspent - spent
             if not turn:
                 spent_now[tour] = clock.budget - budget

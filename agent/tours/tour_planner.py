@@ -81,10 +81,11 @@ class TourPlanner(Chooser):
         if train is None or view.me.cash < self.settings.upgrade_cash:
             return None
         with_it, without = (
-            self.surveyor.time(view, plan, start).reached[0, -1]
-            for start in (upgraded_clock(view, train), building_clock(view))
+            self.surveyor.time(view, plan, start) for start in (upgraded_clock(view, train), building_clock(view))
         )
-        return train if with_it < NEVER and with_it <= without else None
+        arrival = with_it.reached[0, -1]
+        needs_loan = view.board.rules.borrowing and with_it.cost[0, -1] > without.cost[0, -1]
+        return train if arrival < NEVER and arrival <= without.reached[0, -1] and not needs_loan else None
 
     def budget(self, view: View, plan: Plan) -> int:
         """Just in time: the least that reaches every stop as early as building flat out would."""

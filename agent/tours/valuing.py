@@ -11,6 +11,7 @@ from agent.knowledge.value import Value
 from agent.routing.graph import Graph
 from agent.tours.scoring import Decision, Scorer, Scores
 from agent.tours.surveyor import Survey
+from agent.tours.trains import way_to_faster_train
 from crayonrails.rules import Train
 
 _COLUMN = {name: index for index, name in enumerate(FEATURES)}
@@ -19,9 +20,10 @@ _COLUMN = {name: index for index, name in enumerate(FEATURES)}
 def is_familiar(value: Value, graph: Graph) -> bool:
     """Whether the value was trained on boards of this scale, with such trains. Beyond them it knows nothing."""
     trade, board = trade_of(graph), graph.board
-    first = board.rules.trains[0]
-    upgraded = max((board.trains[name] for name in first.upgrades), key=lambda train: train.speed, default=first)
-    return all(value.has_seen(np.array(_setting(trade, train))) for train in (first, upgraded))
+    trains = [board.rules.trains[0]]
+    while path := way_to_faster_train(board, trains[-1]):
+        trains += path
+    return all(value.has_seen(np.array(_setting(trade, train))) for train in trains)
 
 
 def _setting(trade: Trade, train: Train) -> tuple[float, ...]:

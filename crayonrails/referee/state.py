@@ -36,6 +36,11 @@ class State:
         active = self.position.active_events
         return hazards_of(self.board, active) if active else NO_HAZARDS
 
+    @property
+    def credit(self) -> int:
+        """What the player on turn may still borrow (R51)."""
+        return LOAN_LIMIT - (self.player.debt + 1) // 2 if self.board.rules.borrowing else 0
+
     def check_funds(self, price: int, what: str, borrow: bool = False) -> None:
         player = self.player
         if borrow and not self.board.rules.borrowing:
@@ -44,7 +49,7 @@ class State:
             return
         if not borrow:
             raise Refusal("R10", "no_cash", f"{what} costs {price}, and cash is {player.cash}")
-        credit = LOAN_LIMIT - (player.debt + 1) // 2
+        credit = self.credit
         if price - player.cash > credit:
             raise Refusal(
                 "R51",
