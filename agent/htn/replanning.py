@@ -27,15 +27,17 @@ def replan(now: Moment) -> Subtasks | None:
 
 
 def _funded_plan(chooser: Chooser, view: View) -> Plan:
-    """A player who is short of cash gives up its reserve and its comfort before it gives up its hand."""
-    chooser.surveyor.last_resort = False
-    plan = _lawful_plan(chooser.surveyor, view, chooser.plan)
-    if plan.poor and view.me.cash < WORKING_CASH and (view.credit or not plan.stops):
-        chooser.surveyor.last_resort = True
-        if not plan.stops:
-            plan = _lawful_plan(chooser.surveyor, view, chooser.plan)
-        if plan.poor and view.credit:
-            plan = _lawful_plan(chooser.surveyor, view, lambda _: delivery_on_credit(chooser.surveyor, view) or plan)
+    """A player who has begun to build, or is short of cash, gives up its reserve before it gives up its hand."""
+    surveyor, is_short = chooser.surveyor, view.me.cash < WORKING_CASH
+    surveyor.last_resort = False
+    plan = _lawful_plan(surveyor, view, chooser.plan)
+    is_committed = len(view.position.players) > 1 and bool(view.track.sections_at[view.seat])
+    if plan.poor and not plan.stops and (is_short or is_committed):
+        surveyor.last_resort = True
+        plan = _lawful_plan(surveyor, view, chooser.plan)
+    if plan.poor and is_short and view.credit:
+        surveyor.last_resort = True
+        plan = _lawful_plan(surveyor, view, lambda _: delivery_on_credit(surveyor, view) or plan)
     return plan
 
 

@@ -1,6 +1,5 @@
 """The board as it is to one player: what is own, open, closed or for rent, and what each arc weighs."""
 
-from collections.abc import Iterable
 from copy import copy
 from itertools import islice
 from typing import Annotated
@@ -13,6 +12,7 @@ from agent.routing.graph import Graph
 from agent.routing.search import ANY_SECTION, CLOSED, LAND_SECTION, OPEN, OWN, Ground
 from agent.routing.tables import Tables
 from crayonrails.hexgrid import Edge
+from crayonrails.referee.access.paths import ways_are_kept
 from crayonrails.referee.access.places import allowances
 from crayonrails.rules import FERRY_OWNERS, SPENDING_LIMIT
 from crayonrails.view import View
@@ -137,9 +137,12 @@ class Network:
         elif way >= 0:
             self.rival_nodes[graph.tail[arcs]] = True
 
-    def _count_room(self, view: View, changed: Iterable[Edge]) -> None:
+    def _count_room(self, view: View, changed: list[Edge]) -> None:
         graph, board = self.graph, view.board
         sites = {int(graph.arcs.site[graph.node[at]]) for edge in changed for at in edge if at in board.stations}
+        if changed and ways_are_kept(view):
+            # R30 gives way at a place that track far from it has made the only way to a major.
+            sites.update(np.flatnonzero(self.ground.room[:, LAND_SECTION] < 2).tolist())
         # Allowances also depend on who is playing and, in the honeymoon game, on the hand.
         circumstances = ([player.resigned for player in view.position.players], board.rules.honeymoon and view.hand)
         if circumstances != self._circumstances:

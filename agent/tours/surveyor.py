@@ -24,6 +24,8 @@ from crayonrails.view import View
 
 _NO_SECTIONS = np.empty(0, np.int32)
 _CHEAPEST = Style(thrift=20, rent=RENT * WEIGHT_OF_A_MILLION, city_bonus=False)
+_RENTED_BRIDGE_RESERVE = np.int32(3 * RENT)
+"""A rival's bridge cannot be built again from the rival's track, so the train may have to rent its way back."""
 _DETOUR_RESERVE = 2
 """What a way round a rival's new section usually adds to a route."""
 
@@ -122,8 +124,9 @@ class Surveyor:
         hindered = hindrances.on_arcs(self.network, view)
         # Alone, the player meets a flood only with a new card, which comes with a payout.
         is_wary = len(view.position.players) > 1 and not self.last_resort
-        floods = self.graph.flood_price if is_wary and view.board.rules.events else self._no_reserve
-        way = self.network.ground.way
+        way, floods = self.network.ground.way, self._no_reserve
+        if is_wary and view.board.rules.events:
+            floods = np.where(way < 0, self.graph.flood_price, _RENTED_BRIDGE_RESERVE * (self.graph.flood_price > 0))
         return Course(way, arcs.length, arcs.price, self._exits_major, hindered, floods, _DETOUR_RESERVE * is_wary)
 
     def time(self, view: View, plan: Plan, start: Clock) -> Forecast:

@@ -78,6 +78,11 @@ class Forecast(NamedTuple):
 
 
 @inlined
+def _credit(clock: Clock, debt: int) -> int:
+    return max(clock.loan_limit - (debt + 1) // 2, 0)
+
+
+@inlined
 def _next_delivery(payout: Ints, stop: int) -> int:
     while stop < len(payout) - 1 and payout[stop] < 0:
         stop += 1
@@ -141,7 +146,7 @@ def forecast(course: Course, layouts: Layouts, duties: Duties, begin: Ints, extr
                     break
                 if way[arc] >= 0 and not paid >> way[arc] & 1:
                     held = _sum_over(flood_reserve, arcs, taken, stop_at[_next_delivery(payout, stop)])
-                    if cash + max(clock.loan_limit - (debt + 1) // 2, 0) - held < clock.rent:
+                    if cash + _credit(clock, debt) - held < clock.rent:
                         break
                     loan = max(clock.rent - cash, 0)
                     cash, debt, outlay = cash + loan - clock.rent, debt + 2 * loan, outlay + loan + clock.rent
@@ -161,12 +166,14 @@ def forecast(course: Course, layouts: Layouts, duties: Duties, begin: Ints, extr
                         reserve += 2 * clock.rent
                     rented += 1
             reserve += rented // clock.speed * clock.rent
-            held = _sum_over(flood_reserve, arcs, taken, stop_at[due]) + (detour_reserve if turn else 0)
+            held = _sum_over(flood_reserve, arcs, taken, stop_at[due])
+            if held > cash + _credit(clock, debt):
+                break
+            held += detour_reserve if turn else 0
             while built < total_sections:
                 arc = sections[built]
-                credit = max(clock.loan_limit - (debt + 1) // 2, 0)
                 is_due = built < layouts.stop_needs[tour, due]
-                spare = cash + credit - held if is_due else cash - reserve - held
+                spare = cash + _credit(clock, debt) - held if is_due else cash - reserve - held
                 if price[arc] > min(budget, spare) or exits_major[arc] > exits or hindered[arc, BUILDING] > turn:
                     break
                 loan = max(price[arc] - cash, 0)

@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from agent.routing.styles import THRIFTY
-from agent.tours.chooser import MOST_DISCARDS, NOTHING_FUNDED, OPTIONS_SHOWN, Chooser, better_train
+from agent.tours.chooser import MOST_DISCARDS, NOTHING_FUNDED, OPTIONS_SHOWN, WORKING_CASH, Chooser, better_train
 from agent.tours.finishing import quickest_win, win_sooner
 from agent.tours.hauls import Hauls
 from agent.tours.option import Option
@@ -15,12 +15,15 @@ from agent.tours.plan import Plan
 from agent.tours.scoring import Decision, Scorer, ScorerFactory, Scores
 from agent.tours.settings import TourSettings
 from agent.tours.shortlist import Legs
-from agent.tours.surveyor import Survey, Surveyor, building_clock, upgraded_clock
+from agent.tours.surveyor import Survey, Surveyor, building_clock, clock, upgraded_clock
 from agent.tours.timeline import NEVER
 from crayonrails.events import Delivered, Discarded
 from crayonrails.rules import HAND_SIZE, RENT, SPENDING_LIMIT
 from crayonrails.showing.reasons import Weighed
 from crayonrails.view import View
+
+_LONG_HAUL = 10
+"""In turns. A few more discards are likely to find a delivery that comes sooner."""
 
 
 class TourPlanner(Chooser):
@@ -69,8 +72,7 @@ class TourPlanner(Chooser):
         options = list(distinct.values())[:breadth]
         if not options:
             return [Option(bar, NOTHING_FUNDED, features=discard_features)]
-        must_settle = (discards >= MOST_DISCARDS or view.me.cash <= RENT) and options[0].gain > 0
-        if must_settle or not view.board.rules.allows_discard(view.position.cards_left):
+        if self._must_settle(view, options[0]) or not view.board.rules.allows_discard(view.position.cards_left):
             return options
         discard = Option(bar, options[0].plan._replace(poor=True), features=discard_features)
         return sorted([*options, discard], key=_worst_last)
@@ -100,6 +102,17 @@ class TourPlanner(Chooser):
 
         most = int(flat_out.spent_now[0])
         return 0 if not most or is_enough(0) else bisect_left(range(most), True, lo=1, key=is_enough)
+
+    def _must_settle(self, view: View, best: Option) -> bool:
+        """Whether to take a tour that seems worse than a new hand. Each discard in a row lowers the standard."""
+        discards = max(self.cards_discarded, 0) // HAND_SIZE
+        if discards < MOST_DISCARDS and view.me.cash > RENT:
+            return False
+        can_bear_loss = discards >= 2 * MOST_DISCARDS and view.me.cash + best.gain >= WORKING_CASH
+        if best.gain <= 0 and not can_bear_loss:
+            return False
+        turns = self.surveyor.time(view, best.plan, clock(view)).reached[0, best.plan.first_delivery]
+        return bool(turns <= _LONG_HAUL + discards)
 
     def _tours(self, hauls: Hauls, scorer: Scorer, breadth: int) -> list[Option]:
         surveyor, settings, view, legs = scorer.decision[:4]
