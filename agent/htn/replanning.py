@@ -6,10 +6,13 @@ from agent.htn.engine import Moment, Step, Subtasks
 from agent.tours.chooser import WORKING_CASH, Chooser
 from agent.tours.on_credit import delivery_on_credit
 from agent.tours.plan import Plan
-from agent.tours.surveyor import Surveyor
+from agent.tours.surveyor import Surveyor, clock
+from agent.tours.timeline import NEVER
 from crayonrails.actions import Backtrack
 from crayonrails.referee.access.paths import first_reserved, ways_are_kept
 from crayonrails.view import View
+
+_EARNED_IN_A_TURN = 5
 
 
 def replan(now: Moment) -> Subtasks | None:
@@ -56,18 +59,27 @@ def _lawful_plan(surveyor: Surveyor, view: View, make_plan: Callable[[View], Pla
 
 
 def _should_turn_round(chooser: Chooser, view: View, plan: Plan) -> bool:
-    """Whether `backtracking` beats a plan that runs on only to turn, or frees a train that can do nothing (R52)."""
-    at, behind, rules = view.me.at, view.me.came_from, view.board.rules
-    if not rules.backtracking or rules.reverse_anywhere or not at or not behind or at in view.board.stations:
+    """Whether a turn spent on `backtracking` frees a stuck train, or serves the plan's next delivery better (R52)."""
+    surveyor, rules = chooser.surveyor, view.board.rules
+    if not rules.backtracking or rules.reverse_anywhere or view.me.at in view.board.stations:
         return False
-    if view.position.turn.acted or not view.is_legal(Backtrack()):
+    if not view.is_legal(Backtrack()) or not (plan.stops or plan.poor):
         return False
+    turned = View(view.board, view.position.copy(), view.track, view.seat)
+    turned.me.came_from = None
+    last_resort = surveyor.last_resort
+    without = _turns_to_deliver(surveyor, view, plan)
+    other = _funded_plan(chooser, turned)
+    with_it = 1 + _turns_to_deliver(surveyor, turned, other)
+    surveyor.last_resort = last_resort
+    if other.poor or not other.stops or not plan.stops:
+        return not plan.stops and not other.poor
+    return plan.opening() == other.opening() and with_it < without
+
+
+def _turns_to_deliver(surveyor: Surveyor, view: View, plan: Plan) -> float:
+    """With the time that it takes to earn what is spent on the way."""
     if not plan.stops:
-        turned = View(view.board, view.position.copy(), view.track, view.seat)
-        turned.me.came_from = None
-        return plan.poor and not _funded_plan(chooser, turned).poor
-    to_first_stop = plan.arcs[: plan.stops[0].after_arcs].tolist()
-    if plan.poor or (way_back := chooser.surveyor.graph.land_arc(at, behind)) not in to_first_stop:
-        return False
-    steps = to_first_stop.index(way_back)
-    return bool(steps > view.train.speed or plan.needs[steps] > 0)
+        return NEVER
+    timed, stop = surveyor.time(view, plan, clock(view)), plan.first_delivery
+    return float(timed.reached[0, stop] + timed.cost[0, stop] / _EARNED_IN_A_TURN)

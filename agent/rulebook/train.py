@@ -8,6 +8,7 @@ from agent.tours.chooser import Chooser
 from agent.tours.plan import Plan
 from agent.tours.surveyor import building_clock, upgraded_clock
 from agent.tours.tour_planner import TourPlanner
+from agent.tours.trains import speed_in_prospect
 from crayonrails.events import Delivered, Derailed, Discarded, Placed
 from crayonrails.rules import UPGRADE_PRICE
 from crayonrails.view import View
@@ -91,7 +92,7 @@ def offer_reactions(staff: TourPlanner, machine: TrainMachine, view: View, plan:
         stood=machine.stood,
         spend=[option.spend for option in options],
         delay=[option.delay for option in options],
-        adds_speed=[train.speed - view.train.speed for train in trains],
+        adds_speed=[speed_in_prospect(view.board, view.train, train) - view.train.speed for train in trains],
         adds_room=[train.loads - view.train.loads for train in trains],
     )
     return Reactions(offer, options)

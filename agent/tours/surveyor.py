@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from agent.compiling import Flags, Ints
-from agent.routing.network import WEIGHT_OF_A_MILLION
 from agent.routing.router import Router
 from agent.routing.search import CLOSED, OPEN, Ground, Layouts
 from agent.routing.styles import DIRECT, Style
@@ -23,7 +21,8 @@ from crayonrails.rules import LOAN_LIMIT, MAJOR_EXITS, RENT, SPENDING_LIMIT, UPG
 from crayonrails.view import View
 
 _NO_SECTIONS = np.empty(0, np.int32)
-_CHEAPEST = Style(thrift=20, rent=RENT * WEIGHT_OF_A_MILLION, city_bonus=False)
+_STEPS_FOR_A_MILLION = 40
+"""How far round a train goes to save money, as a last resort."""
 _RENTED_BRIDGE_RESERVE = np.int32(3 * RENT)
 """A rival's bridge cannot be built again from the rival's track, so the train may have to rent its way back."""
 _DETOUR_RESERVE = 2
@@ -190,7 +189,10 @@ class Surveyor:
     def _ground(self, view: View, style: Style) -> Ground:
         ground = self.network.ground
         if self.last_resort:
-            style = _CHEAPEST if view.me.cash + view.credit >= RENT else replace(_CHEAPEST, rent=-1)
+            price = np.where(ground.way == OPEN, self.graph.best_price, 0)
+            weight = (self.graph.arcs.length + _STEPS_FOR_A_MILLION * price).astype(np.int32)
+            rent = _STEPS_FOR_A_MILLION * RENT if view.me.cash + view.credit >= RENT else -1
+            return ground._replace(weight=ground.step_weight * weight, rent_weight=max(ground.step_weight * rent, -1))
         if style.rent is not None:
             ground = ground._replace(rent_weight=style.rent)
         if not style.city_bonus:

@@ -1,10 +1,10 @@
 """Lets a bot play one seat of a staged game."""
 
-from crayonrails.boardfile import Demand
+from crayonrails.boardfile import City, Demand
 from crayonrails.bot import find_bot
 from crayonrails.events import Delivered
 from crayonrails.view import View
-from tests.staging import end_turns
+from tests.staging import CITIES, end_turns, of_kind, put_train, staged
 
 PLANNERS = ["greedy", "classic", "plain", "swift"]
 
@@ -12,6 +12,26 @@ PLANNERS = ["greedy", "classic", "plain", "swift"]
 def only(good, city, payout):
     """A card with one demand, three times over."""
     return (Demand(good, city, payout),) * 3
+
+
+JUNKYARD = City("Junkyard", (14, 9), "small", ("Junk",))
+WORTHLESS = only("Junk", "Gamma", 1)
+
+
+def game_with(hand, later=(), *, cash, at=None, loads=(), players=1, **parts):
+    """Seat 0 holds `hand`, filled up with worthless cards, and then draws `later`."""
+    hands = [*hand, *[WORTHLESS] * (3 * players - len(hand))]
+    parts["cities"] = (*parts.get("cities", CITIES), JUNKYARD)
+    game = staged(players, [*hands, *later, *[WORTHLESS] * 30], **parts)
+    game.position.chips["Junk"] = 0
+    game.position.players[0].cash = cash
+    if at:
+        put_train(game, 0, at, loads)
+    return game
+
+
+def delivered(found):
+    return [(event.demand.good, event.demand.city) for event in of_kind(found, Delivered)]
 
 
 def view_of(game, seat, news=()):

@@ -5,7 +5,7 @@ import pytest
 from crayonrails import events
 from crayonrails.actions import Deliver, Discard, Upgrade
 from crayonrails.boardfile import City, Ferry
-from tests.agent.seats import PLANNERS, Seated, only
+from tests.agent.seats import PLANNERS, WORTHLESS, Seated, delivered, game_with, only
 from tests.staging import (
     ALPHA,
     BETA,
@@ -17,30 +17,10 @@ from tests.staging import (
     lay,
     lay_ferry,
     of_kind,
-    put_train,
-    staged,
     terrain,
 )
 
 every_planner = pytest.mark.parametrize("name", PLANNERS)
-JUNKYARD = City("Junkyard", (14, 9), "small", ("Junk",))
-WORTHLESS = only("Junk", "Gamma", 1)
-
-
-def game_with(hand, later=(), *, cash, at=None, loads=(), players=1, **parts):
-    """Seat 0 holds `hand`, filled up with worthless cards, and then draws `later`."""
-    hands = [*hand, *[WORTHLESS] * (3 * players - len(hand))]
-    parts["cities"] = (*parts.get("cities", CITIES), JUNKYARD)
-    game = staged(players, [*hands, *later, *[WORTHLESS] * 30], **parts)
-    game.position.chips["Junk"] = 0
-    game.position.players[0].cash = cash
-    if at:
-        put_train(game, 0, at, loads)
-    return game
-
-
-def delivered(found):
-    return [(event.demand.good, event.demand.city) for event in of_kind(found, events.Delivered)]
 
 
 @every_planner
