@@ -74,7 +74,8 @@ def _should_turn_round(chooser: Chooser, view: View, plan: Plan) -> bool:
     surveyor.last_resort = last_resort
     if other.poor or not other.stops or not plan.stops:
         return not plan.stops and not other.poor
-    return plan.opening() == other.opening() and with_it < without
+    first, second = (each.stops[each.first_delivery] for each in (plan, other))
+    return (first.card, first.demand) == (second.card, second.demand) and with_it < without
 
 
 def _turns_to_deliver(surveyor: Surveyor, view: View, plan: Plan) -> float:

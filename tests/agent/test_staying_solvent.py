@@ -88,11 +88,10 @@ def test_a_game_that_starts_with_no_cash_is_won_on_loans():
 @every_planner
 @pytest.mark.parametrize("cash", [0, 30])
 def test_a_train_at_a_dead_end_turns_round_by_backtracking(name, cash):
-    parts = {"rules": {"backtracking": True}, "terrain": terrain(dict.fromkeys(within([(5, 5)], 2), "A"))}
-    game = game_with([only("Fish", "Alpha", 30)], cash=cash, at=(5, 5), loads=["Fish"], **parts)
-    lay(game, 0, (2, 3), (5, 5))
-    game.position.players[0].train = "Superfreight"
-    game.position.players[0].came_from = next(at for at in game.board.links[5, 5] if at in game.track.sections_at[0])
+    parts = {"rules": {"backtracking": True}, "terrain": terrain(dict.fromkeys(within([(5, 2)], 3), "A"))}
+    game = game_with([only("Fish", "Alpha", 30)], cash=cash, at=(5, 2), loads=["Fish"], **parts)
+    lay(game, 0, (3, 2), (5, 2))
+    game.position.players[0].came_from, game.position.players[0].train = (4, 2), "Superfreight"
     seat = Seated(game, name)
     assert delivered(seat.play_until(most_turns=2)) == [("Fish", "Alpha")]
     assert seat.actions[0] == Backtrack()

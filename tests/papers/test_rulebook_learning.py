@@ -49,9 +49,8 @@ def book(tmp_path):
 def logs(tmp_path_factory):
     """Two games of `plain`, which stands in for a person, and one of `rulebook`."""
     folder, board = tmp_path_factory.mktemp("logs"), load_board("north-america")
-    fixtures = schedule(board, named_entrants(["plain", "greedy"]), 2) + schedule(
-        board, named_entrants(["rulebook"]), 1
-    )
+    fixtures = schedule(board, named_entrants(["plain", "greedy"]), 2, seed=1)
+    fixtures += schedule(board, named_entrants(["rulebook"]), 1)
     with Arena(0) as arena:
         for number, record in enumerate(arena.play(fixtures, keep_logs=True)):
             (folder / f"{number}.jsonl").write_text(record.log.replace('"bot":"plain"', '"bot":"human"'), "utf-8")
