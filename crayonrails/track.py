@@ -1,7 +1,7 @@
 """Who owns which sections and ferries. It follows from the events alone, so a client keeps its own copy."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import TYPE_CHECKING
 
 from crayonrails.board import Board, Link
@@ -60,7 +60,7 @@ class Track:
     def record(self, event: Event) -> None:
         """Takes in any event; most change nothing here."""
         if isinstance(event, Built):
-            self._lay(event.seat, [edge_between(a, b) for a, b in pairwise(event.path)], ())
+            self._lay(event.seat, list(starmap(edge_between, pairwise(event.path))), ())
         elif isinstance(event, FerryBuilt):
             self._lay(event.seat, (), [event.ends])
         elif isinstance(event, WashedOut):

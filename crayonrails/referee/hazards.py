@@ -1,6 +1,5 @@
 """What the lasting event cards forbid, and where (R36–R41)."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -55,13 +54,14 @@ NO_HAZARDS = Hazards()
 
 @lru_cache(maxsize=16)
 def hazards_of(board: Board, active: tuple[ActiveEvent, ...]) -> Hazards:
-    effects: defaultdict[str, set[Any]] = defaultdict(set)
+    effects: dict[str, frozenset[Any]] = {}
     for index, drawer in {(event.card, event.seat) for event in active}:
         for field, places in _effects(board, index, drawer).items():
-            effects[field].update(places)
-    return Hazards(**{field: frozenset(places) for field, places in effects.items()})
+            effects[field] = effects[field].union(places) if field in effects else frozenset(places)
+    return Hazards(**effects)
 
 
+@lru_cache(maxsize=256)
 def _effects(board: Board, index: int, drawer: int) -> Mapping[str, Iterable[object]]:
     """What one card adds to each field of `Hazards`."""
     card, area = board.file.events[index], board.event_areas.get(index, frozenset())

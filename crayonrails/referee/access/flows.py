@@ -150,9 +150,10 @@ def _augment(graph: FlowGraph, capacity: Capacity, amounts: dict[Pair, int], sta
         sent = amounts.get((tail, head), 0) if tail < head else -amounts.get((head, tail), 0)
         return sent < 0 or capacity(tail, head) > sent
 
-    reached, forward, limit = None, False, 64
+    reached, forward, limit = None, False, 32
     while reached is None:
-        forward, limit = not forward, 2 * limit
+        forward = not forward
+        limit *= 8 if forward else 1
         source, target = (start, goal) if forward else (goal, start)
         reached = best_first(graph, has_room if forward else lambda a, b: has_room(b, a), source, target, limit)
     if target not in reached:

@@ -24,8 +24,15 @@ class Group(NamedTuple):
 
 def find_groups(graph: FlowGraph, track: Track) -> tuple[Group, ...]:
     """Every group that can be someone's rivals. Single players come first, in seat order."""
-    seats = range(len(track.sections_at))
-    return tuple(find_group(graph, track, group) for size in seats[1:] for group in combinations(seats, size))
+    everyone = range(len(track.sections_at))
+    groups, solved = [], dict[tuple[int | None, ...], Group]()
+    for seats in (seats for size in everyone[1:] for seats in combinations(everyone, size)):
+        # Players without track are alike, so groups that differ only in those have the same flows.
+        kind = (*(seat for seat in seats if track.sections_at[seat]), None, len(seats))
+        if kind not in solved:
+            solved[kind] = find_group(graph, track, seats)
+        groups.append(solved[kind]._replace(seats=seats))
+    return tuple(groups)
 
 
 def find_group(graph: FlowGraph, track: Track, seats: tuple[int, ...]) -> Group:

@@ -4,6 +4,7 @@ A line runs over the player's own track and over free edges. A build that keeps 
 and neither does one that they can be led round. Where no such lines are found, `flows` gives the exact answer.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from crayonrails.hexgrid import Edge, Milepost, hex_distance
@@ -28,16 +29,19 @@ def find_lines(graph: AccessGraph, track: Track) -> Lines | None:
     """None does not prove that there are none."""
     lines: Lines = {}
     everywhere = len(graph.near)
+    near_major: defaultdict[tuple[int, Milepost], list[Room]] = defaultdict(list)
     for index, (centre, (nearest, *_)) in enumerate(graph.majors):
         for seat in range(len(track.sections_at)):
             # Branching off the line leaves more room at the majors, where most is built.
-            on_line = (room[0] for room, (holder, _) in lines.items() if holder == seat)
+            on_line = (room[0] for room in near_major[seat, nearest] if room in lines)
             junction = min(on_line, key=lambda at: hex_distance(at, centre), default=nearest)
             finder = _Finder(graph, track, lines, seat)
             if not finder.add_path(junction, nearest, 1 << index, everywhere, along_line=True):
                 return None
             if not finder.add_path(centre, junction, 1 << index, everywhere):
                 return None
+            near_major[seat, nearest] += finder.added
+            near_major[seat, centre] += finder.added
     return lines
 
 
@@ -74,11 +78,12 @@ def places_on(ferries: Iterable[Edge]) -> list[Room]:
 class _Finder:
     """Adds paths to one player's line."""
 
-    __slots__ = ("_graph", "_lines", "_seat", "_taken", "_track")
+    __slots__ = ("_graph", "_lines", "_seat", "_taken", "_track", "added")
 
     def __init__(self, graph: AccessGraph, track: Track, lines: Lines, seat: int, taken: Iterable[Room] = ()) -> None:
         self._graph, self._track, self._lines, self._seat = graph, track, lines, seat
         self._taken = set(taken)
+        self.added: list[Room] = []
 
     def add_path(self, start: Milepost, end: Milepost, bits: int, limit: int, along_line: bool = False) -> bool:
         parents = best_first(self._graph.near, self._is_on_line if along_line else self._room, start, end, limit)
@@ -88,6 +93,7 @@ class _Finder:
             room, end = self._room(parents[end], end), parents[end]
             if isinstance(room, tuple) and (flipped := self._lines.pop(room, (0, 0))[1] ^ bits):
                 self._lines[room] = self._seat, flipped
+                self.added.append(room)
         return True
 
     def _is_on_line(self, a: Milepost, b: Milepost) -> bool:

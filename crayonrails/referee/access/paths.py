@@ -1,6 +1,7 @@
 """No build takes away a rival's last way to join a major with track of its own (R56)."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from crayonrails.errors import Refusal
@@ -32,14 +33,14 @@ def check_ways(state: State, seat: int, sections: Sequence[Edge], ferries: Seque
 def first_reserved(state: State, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> Reserved | None:
     """The first that the player may not build, if it builds `sections` and then `ferries` in their order."""
     track = state.track
-    if not ways_are_kept(state) or not losses(state.board, track, seat, sections, ferries):
+    if not ways_are_kept(state) or not any(losses(state.board, track, seat, sections, ferries)):
         return None
     for index, edge in enumerate([*sections, *ferries]):
         is_ferry = index >= len(sections)
         piece = ([], [edge]) if is_ferry else ([edge], [])
-        lost = [loss for loss in losses(state.board, track, seat, *piece) if _are_playing(state, loss[0])]
-        if lost and not depends_on(state.board, track, seat, *piece):
-            for group, flow in lost:
+        lost = (loss for loss in losses(state.board, track, seat, *piece) if _are_playing(state, loss[0]))
+        if (first := next(lost, None)) and not depends_on(state.board, track, seat, *piece):
+            for group, flow in chain([first], lost):
                 if not _is_fair_share(state, track, seat, piece, group, flow):
                     return Reserved(edge, is_ferry, _refusal(state, edge, group, flow))
         track = track.with_built(seat, *piece)

@@ -63,7 +63,7 @@ def _city_allowances(state: State, seat: int, rivals: list[int], city: City) -> 
         for other, touched in enumerate(state.track.sections_at)
         if other != seat and not touched.keys().isdisjoint(mileposts)
     ]
-    entitled = sum(rival not in present for rival in rivals)
+    entitled = len(set(rivals).difference(present))
     if city.size != "major":
         honeymoon = state.board.rules.honeymoon
         places = state.board.rules.places_in(city.size)

@@ -4,7 +4,7 @@ They are held as separate `lines` while the land has room for those, and as the 
 answers are the same either way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from crayonrails.board import Board
@@ -39,8 +39,8 @@ def ways_of(board: Board, track: Track) -> Ways:
 
 def losses(
     board: Board, track: Track, builder: int, sections: Sequence[Edge], ferries: Sequence[Edge]
-) -> list[tuple[Group, Flow]]:
-    """The flows of the builder's rivals that would be smaller once it had built these."""
+) -> Iterable[tuple[Group, Flow]]:
+    """The flows of the builder's rivals that would be smaller once it had built these. They come lazily."""
     ways = ways_of(board, track)
     taken: Sequence[Room] = sections
     if ferries:
@@ -58,7 +58,7 @@ def losses(
         track._ways = ways = find_groups(graph, track)
     changed = graph.pairs_changed_by([*sections, *ferries])
     rivals = (group for group in ways if builder not in group.seats)
-    return [(group, flow) for group in rivals for flow in lost_flows(graph, after, group, changed)]
+    return ((group, flow) for group in rivals for flow in lost_flows(graph, after, group, changed))
 
 
 def depends_on(board: Board, track: Track, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> bool:
