@@ -22,7 +22,7 @@ def check_build(state: State, action: Build) -> tuple[int, int]:
     """The price of a legal build, and how many of its sections start from a major."""
     board, seat, path = state.board, state.position.turn.seat, action.path
     _check_start(state, path[0])
-    price = 0
+    price, hazards = 0, state.hazards if state.position.active_events else None
     edges: list[Edge] = []
     for a, b in pairwise(path):
         link = board.links[a].get(b)
@@ -33,7 +33,7 @@ def check_build(state: State, action: Build) -> tuple[int, int]:
             raise Refusal("R24", "inner_area", f"no track is laid inside {board.city_at[a].name}")
         if edge in state.track.owner or edge in edges:
             raise Refusal("R28", "edge_taken", f"{show(a)} to {show(b)} already holds a section")
-        if state.position.active_events and (refusal := state.hazards.bar_to_building(edge, seat)):
+        if hazards and (refusal := hazards.bar_to_building(edge, seat)):
             raise refusal
         edges.append(edge)
         price += link.price

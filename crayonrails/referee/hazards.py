@@ -24,6 +24,10 @@ class Hazards:
     struck_cities: frozenset[str] = frozenset()
     struck_seats: frozenset[int] = frozenset()
 
+    @property
+    def affects_running(self) -> bool:
+        return bool(self.slow or self.flooded or self.struck_seats)
+
     def bar_to_running(self, edge: Edge, owner: int | None, is_ferry: bool = False) -> Refusal | None:
         """Why no train may use this edge or ferry. An inner edge has no owner."""
         if owner in self.struck_seats:

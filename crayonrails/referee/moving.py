@@ -52,6 +52,8 @@ def walk(state: State, path: Sequence[Milepost]) -> Iterator[Progress]:
     board, turn, owner_of = state.board, state.position.turn, state.track.owner
     links, seat = board.links, turn.seat
     hazards = state.hazards if state.position.active_events else None
+    if hazards and not hazards.affects_running:
+        hazards = None
     behind, steps_left, half_rate = state.player.came_from, turn.steps_left, turn.half_rate
     owed: tuple[int, ...] = ()
     for to in path[1:]:

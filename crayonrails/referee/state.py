@@ -13,13 +13,14 @@ from crayonrails.track import Track
 class State:
     """Without a deck it is what a player imagines at the table: no card is ever drawn."""
 
-    __slots__ = ("board", "deck", "position", "track")
+    __slots__ = ("_hazards", "board", "deck", "position", "track")
 
     def __init__(self, board: Board, position: Position, track: Track, deck: Deck | None = None) -> None:
         self.board = board
         self.position = position
         self.track = track
         self.deck = deck
+        self._hazards: tuple[object, Hazards] = (), NO_HAZARDS
 
     @property
     def player(self) -> Player:
@@ -34,7 +35,9 @@ class State:
     @property
     def hazards(self) -> Hazards:
         active = self.position.active_events
-        return hazards_of(self.board, active) if active else NO_HAZARDS
+        if active is not self._hazards[0]:
+            self._hazards = active, hazards_of(self.board, active) if active else NO_HAZARDS
+        return self._hazards[1]
 
     @property
     def credit(self) -> int:

@@ -45,26 +45,25 @@ def find_lines(graph: AccessGraph, track: Track) -> Lines | None:
     return lines
 
 
-def is_taken(lines: Lines, rooms: Iterable[Room], builder: int | None) -> bool:
-    """Whether the line of anyone but `builder` runs over one of `rooms`."""
-    for room in rooms:  # noqa: SIM110 - a generator would slow down every build
-        if room in lines and lines[room][0] != builder:
-            return True
-    return False
+def cut_by(lines: Lines, rooms: Sequence[Room], builder: int | None) -> list[Room]:
+    """Those of `rooms` over which the line of anyone but `builder` runs."""
+    if lines.keys().isdisjoint(rooms):
+        return []
+    return [room for room in rooms if room in lines and lines[room][0] != builder]
 
 
 def led_round(
-    graph: AccessGraph, track: Track, lines: Lines, taken: Sequence[Room], builder: int | None
+    graph: AccessGraph, track: Track, lines: Lines, cut: Iterable[Room], avoid: Sequence[Room] = ()
 ) -> Lines | None:
-    """The lines, with those of all but `builder` kept off `taken`. None if some line finds no detour."""
+    """The lines with a detour round each room in `cut`, or None. Detours take nothing in `avoid`, free as it may be."""
     lines = lines.copy()
     # The loose ends of each line. Two cut sections in a row leave none between them.
     ends: dict[tuple[int, int], set[Milepost]] = {}
-    for room in taken:
-        if room in lines and lines[room][0] != builder:
+    for room in cut:
+        if room in lines:
             ends.setdefault(lines.pop(room), set()).symmetric_difference_update(room[:2])
     for (seat, bits), loose in ends.items():
-        finder, in_order = _Finder(graph, track, lines, seat, taken), sorted(loose)
+        finder, in_order = _Finder(graph, track, lines, seat, avoid), sorted(loose)
         while in_order:
             if not finder.add_path(in_order.pop(), in_order.pop(), bits, _LONGEST_DETOUR):
                 return None
@@ -78,11 +77,11 @@ def places_on(ferries: Iterable[Edge]) -> list[Room]:
 class _Finder:
     """Adds paths to one player's line."""
 
-    __slots__ = ("_graph", "_lines", "_seat", "_taken", "_track", "added")
+    __slots__ = ("_avoid", "_graph", "_lines", "_seat", "_track", "added")
 
-    def __init__(self, graph: AccessGraph, track: Track, lines: Lines, seat: int, taken: Iterable[Room] = ()) -> None:
+    def __init__(self, graph: AccessGraph, track: Track, lines: Lines, seat: int, avoid: Iterable[Room] = ()) -> None:
         self._graph, self._track, self._lines, self._seat = graph, track, lines, seat
-        self._taken = set(taken)
+        self._avoid = set(avoid)
         self.added: list[Room] = []
 
     def add_path(self, start: Milepost, end: Milepost, bits: int, limit: int, along_line: bool = False) -> bool:
@@ -126,4 +125,4 @@ class _Finder:
 
     def _is_free(self, room: Room) -> bool:
         held = self._lines.get(room)
-        return (held is None or held[0] == self._seat) and room not in self._taken
+        return (held is None or held[0] == self._seat) and room not in self._avoid

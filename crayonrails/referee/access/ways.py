@@ -12,29 +12,36 @@ from crayonrails.hexgrid import Edge
 from crayonrails.referee.access.flows import Flow, flow_graph_of
 from crayonrails.referee.access.graph import access_graph_of
 from crayonrails.referee.access.groups import Group, find_group, find_groups, lost_flows, updated
-from crayonrails.referee.access.lines import Lines, Room, find_lines, is_taken, led_round, places_on
+from crayonrails.referee.access.lines import Lines, Room, cut_by, find_lines, led_round, places_on
 from crayonrails.track import Track
 
 Ways = Lines | tuple[Group, ...]
 
 
 def ways_of(board: Board, track: Track) -> Ways:
-    ways: Ways | None = _on_empty_board(board, len(track.sections_at)) if track._ways is None else track._ways
-    if isinstance(ways, tuple) and track._changes:
+    ways = _on_empty_board(board, len(track.sections_at)) if track._ways is None else track._ways
+    if isinstance(ways, dict):
+        if cut := _cut_since(board, track, ways):
+            ways = led_round(access_graph_of(board), track, ways, cut) or _afresh(board, track)
+    elif track._changes:
         graph = flow_graph_of(board)
         changed = graph.pairs_changed_by(edge for _, *laid in track._changes for edges in laid for edge in edges)
         ways = tuple(updated(graph, track, group, changed) for group in ways)
+    track._ways, track._changes = ways, []
+    return ways
+
+
+def _cut_since(board: Board, track: Track, lines: Lines) -> list[Room]:
+    cut = []
     for builder, sections, ferries in track._changes:
-        taken: Sequence[Room] = sections
+        rooms: Sequence[Room] = sections
         if builder is None:
             # A line stays on a section that is washed out, unless it would now need a place at a town.
-            taken = [edge for edge in sections if not access_graph_of(board).towns.isdisjoint(edge)]
+            rooms = [edge for edge in sections if not access_graph_of(board).towns.isdisjoint(edge)]
         elif ferries:
-            taken = [*sections, *((*ends, track.ferry_owners[ends].index(builder)) for ends in ferries)]
-        if isinstance(ways, dict) and is_taken(ways, taken, builder):
-            ways = led_round(access_graph_of(board), track, ways, taken, builder)
-    track._ways, track._changes = _afresh(board, track) if ways is None else ways, []
-    return track._ways
+            rooms = [*sections, *((*ends, track.ferry_owners[ends].index(builder)) for ends in ferries)]
+        cut += cut_by(lines, rooms, builder)
+    return cut
 
 
 def losses(
@@ -46,9 +53,9 @@ def losses(
     if ferries:
         taken = [*sections, *((*ends, len(track.ferry_owners.get(ends, ()))) for ends in ferries)]
     if isinstance(ways, dict):
-        if not is_taken(ways, taken, builder):
+        if not (cut := cut_by(ways, taken, builder)):
             return []
-        if (lines := led_round(access_graph_of(board), track, ways, taken, builder)) is not None:
+        if (lines := led_round(access_graph_of(board), track, ways, cut, taken)) is not None:
             track._ways = lines  # They are just as good if nothing is built, and the detours need not be found twice.
             return []
     graph, after = flow_graph_of(board), track.with_built(builder, sections, ferries)
@@ -69,7 +76,7 @@ def depends_on(board: Board, track: Track, seat: int, sections: Sequence[Edge], 
         if all(room not in ways or ways[room][0] != seat for room in rooms):
             return False
         own = {room: held for room, held in ways.items() if held[0] == seat}
-        if led_round(graph.land, track, own, rooms, None) is not None:
+        if led_round(graph.land, track, own, rooms, rooms) is not None:
             return False
     group = find_group(graph, track, (seat,)) if isinstance(ways, dict) else ways[seat]
     closed = track.with_closed(sections, ferries)
