@@ -1,0 +1,108 @@
+"""The timeline is a second, faster model of a turn. It must name the turn and the cost that the referee arrives at."""
+
+import math
+import random
+from collections import Counter
+
+import pytest
+
+from agent.htn.executor import Executor
+from agent.routing.graph import Graph
+from agent.routing.network import Network, Weights
+from agent.routing.router import Router
+from agent.tours.one_card import OneCard
+from agent.tours.surveyor import Surveyor, clock
+from crayonrails import events
+from crayonrails.boardfile import Area, DockStrike, Ferry, Flood, Fog, RailStrike, Snow, Storm
+from crayonrails.position import ActiveEvent
+from tests.agent.seats import game_with, only, view_of
+from tests.staging import CITIES, ROWS, end_turns, lay, lay_ferry, of_kind, river, terrain
+
+FERRY = Ferry("Sound", ((8, 4), (11, 4)), 4)
+EVENTS = (
+    Snow("Snow", Area(3, ("Midway",)), ("mountain",)),
+    Fog("Fog", Area(2, ("Hamlet",))),
+    Storm("Storm", Area(1, coast=FERRY.ends)),
+    DockStrike("Strike", Area(3, ("Beta", "Gamma"))),
+    RailStrike("Rail strike"),
+    Flood("Flood", "Wide"),
+)
+
+
+class Recorder(OneCard):
+    """Builds flat out, as the timeline does, and keeps the forecast for each plan."""
+
+    def __init__(self, board):
+        super().__init__(Surveyor(Router(Network(Graph(board), Weights()))))
+        self.forecasts = []
+
+    def choose_tour(self, view):
+        plan = super().choose_tour(view)
+        if plan.stops:
+            timed = self.surveyor.time(view, plan, clock(view))
+            self.forecasts.append((math.ceil(timed.reached[0, -1] - 1e-9), int(timed.cost[0, -1])))
+        return plan
+
+    def upgrade(self, view, plan):
+        return None
+
+
+def random_position(rng):
+    marks = {(rng.randrange(16), rng.randrange(ROWS)): "^" for _ in range(40)}
+    if has_strait := rng.random() < 0.4:
+        marks |= {(column, row): " " for column in (9, 10) for row in range(ROWS)}
+    rules = {key: rng.random() < 0.5 for key in ("borrowing", "ferry_step")}
+    rules |= {"half_rate_rounding": rng.choice(["up", "down"]), "right_of_access": "section"}
+    start, source, destination = rng.choice(CITIES[:3]), *rng.sample(CITIES, 2)
+    game = game_with(
+        [only(source.goods[0], destination.name, 90)],
+        cash=rng.choice([0, 5, 12, 25, 60]),
+        at=start.at,
+        players=2,
+        terrain=terrain(marks),
+        ferries=(FERRY,),
+        crossings=(river("Wide", 5),),
+        events=EVENTS,
+        rules=rules,
+    )
+    if rng.random() < 0.6:
+        lay(game, 1, (3, 2), (8, 2), (8, 4))
+        if has_strait:
+            lay_ferry(game, 1, FERRY)
+    for card in rng.sample(range(len(EVENTS)), rng.choice([0, 1, 2])):
+        drawer = rng.randrange(2)
+        game.position.active_events += (ActiveEvent(card, drawer, 1 if drawer else rng.choice([1, 2])),)
+    game.feel_weather()
+    game.position.players[0].debt = rng.choice([0, 7]) * rules["borrowing"]
+    return game
+
+
+def play_to_the_delivery(game):
+    """Returns the forecasts and the events, or None if the hand is given up."""
+    chooser, news, found = Recorder(game.board), [], []
+    executor = Executor(chooser, None)
+    while not of_kind(found, events.Delivered):
+        news = game.apply(0, executor.next_action(view_of(game, 0, news)))
+        if not chooser.forecasts:
+            return None
+        found += news
+        news += end_turns(game) if game.position.turn.seat else []
+    return chooser.forecasts, found
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_timeline_names_the_turn_and_the_cost_of_a_delivery(seed, monkeypatch):
+    # It is held only for later turns, so the player may do better than the forecast.
+    monkeypatch.setattr("agent.tours.surveyor._DETOUR_RESERVE", 0)
+    rng, seen = random.Random(seed), Counter()
+    for _ in range(150):
+        game = random_position(rng)
+        me, first_round = game.position.players[0], game.position.round
+        worth, hindered = me.cash - me.debt, bool(game.position.active_events)
+        # A route may rent a ferry one way and build it for the way back. Then the rent never falls due.
+        if (played := play_to_the_delivery(game)) and game.track.ferry_owners.get(FERRY.ends) != (1, 0):
+            forecasts, found = played
+            turns = game.position.round - first_round + 1
+            assert forecasts[0] == (turns, worth + 90 - (me.cash - me.debt))
+            seen.update({type(event) for event in found} | ({"hindered"} if hindered else set()))
+    assert all(seen[kind] >= 3 for kind in (events.RentPaid, events.Crossed, events.Borrowed, "hindered"))
