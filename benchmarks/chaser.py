@@ -18,10 +18,9 @@ from agent.chasing.chaser import Chaser
 from agent.chasing.part import ChaserBot, Chasing
 from agent.chasing.searches import Algorithm, Search
 from agent.htn.planning_bot import PlanningBot
-from benchmarks.duels import percent_won
 from benchmarks.maze import Maze
 from benchmarks.methods import Watched, generated
-from benchmarks.playing import played, with_interval
+from benchmarks.playing import percent_won, played, with_interval
 from crayonrails import Action, Bot, EndTurn, View
 from crayonrails.actions import Resign
 from crayonrails.arena import Arena, Entrant, Fixture, schedule
