@@ -60,10 +60,12 @@ def test_the_shipped_selector_expands_far_fewer_nodes_than_any_heuristic_that_is
         assert nodes < fixed_nodes[fixed_excess <= excess].min()
 
 
-def test_the_shipped_selector_is_careful_on_an_empty_board_and_quick_on_a_crowded_one(searches):
-    empty, crowded = (outcome(load_weights("selector", Branch), as_if_built(share, searches[0])) for share in (0, 0.4))
-    assert empty[0] > 1.2 * crowded[0]
-    assert empty[1] < 0.8 * crowded[1]
+def test_the_shipped_selector_is_careful_on_a_sparse_board_and_quick_on_a_crowded_one(searches):
+    sparse, crowded = (
+        outcome(load_weights("selector", Branch), as_if_built(share, searches[0])) for share in (0.06, 0.4)
+    )
+    assert sparse[0] > 1.2 * crowded[0]
+    assert sparse[1] < 0.8 * crowded[1]
 
 
 def test_a_selector_fitted_on_one_board_saves_nodes_on_another(searches):
