@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from agent.htn.engine import Moment, Step, Subtasks
-from agent.tours.chooser import WORKING_CASH, Chooser
+from agent.tours.chooser import MOST_DISCARDS, WORKING_CASH, Chooser
 from agent.tours.on_credit import delivery_on_credit
 from agent.tours.plan import Plan
 from agent.tours.surveyor import Surveyor, clock
@@ -21,7 +21,11 @@ def replan(now: Moment) -> Subtasks | None:
     reason = reason or ("the last plan was poor" if now.plan.poor else surveyor.obstacle(view, now.plan))
     if not reason:
         return None
-    plan = _funded_plan(now.chooser, view)
+    # It has begun a tour, or new hands have not helped. Only among rivals is there a reserve to give up.
+    is_committed = bool(now.plan.stops and not now.plan.poor) or now.plan.hands_given_up >= MOST_DISCARDS
+    plan = _funded_plan(now.chooser, view, is_committed and len(view.position.players) > 1)
+    if plan.poor:
+        plan = plan._replace(hands_given_up=now.plan.hands_given_up + (not view.position.turn.acted))
     if _should_turn_round(now.chooser, view, plan):
         return [Step(Backtrack(), Plan(poor=True), "turning here is quicker than running on to a city", waits=True)]
     if now.chooser.explains and not plan.poor:
@@ -29,12 +33,11 @@ def replan(now: Moment) -> Subtasks | None:
     return [Step(None, plan, reason)]
 
 
-def _funded_plan(chooser: Chooser, view: View) -> Plan:
-    """A player who has begun to build, or is short of cash, gives up its reserve before it gives up its hand."""
+def _funded_plan(chooser: Chooser, view: View, is_committed: bool) -> Plan:
+    """A player who `is_committed`, or is short of cash, gives up its reserve before it gives up its hand."""
     surveyor, is_short = chooser.surveyor, view.me.cash < WORKING_CASH
     surveyor.last_resort = False
     plan = _lawful_plan(surveyor, view, chooser.plan)
-    is_committed = len(view.position.players) > 1 and bool(view.track.sections_at[view.seat])
     if plan.poor and not plan.stops and (is_short or is_committed):
         surveyor.last_resort = True
         plan = _lawful_plan(surveyor, view, chooser.plan)
@@ -69,7 +72,7 @@ def _should_turn_round(chooser: Chooser, view: View, plan: Plan) -> bool:
     turned.me.came_from = None
     last_resort = surveyor.last_resort
     without = _turns_to_deliver(surveyor, view, plan)
-    other = _funded_plan(chooser, turned)
+    other = _funded_plan(chooser, turned, last_resort)
     with_it = 1 + _turns_to_deliver(surveyor, turned, other)
     surveyor.last_resort = last_resort
     if other.poor or not other.stops or not plan.stops:

@@ -42,6 +42,8 @@ class Plan(NamedTuple):
     reasons: tuple[str, ...] = ()
     weighed: tuple[Weighed, ...] = ()
     """This plan and the next best, if the chooser explains."""
+    hands_given_up: int = 0
+    """In a row, up to and with the one that a poor plan gives up."""
 
     @property
     def first_delivery(self) -> int:

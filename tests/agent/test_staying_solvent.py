@@ -18,6 +18,7 @@ from tests.staging import ALPHA, MIDWAY, lay, of_kind, river, terrain, tiny_boar
 
 every_planner = pytest.mark.parametrize("name", PLANNERS)
 FLOODS = {"crossings": (river("Wide", 5),), "events": (Flood("The Wide floods", "Wide"),)}
+SLOW = {"trains": [Train("Slow", 2, 3)]}
 CHAIN = [Train("A", 2, 9, ("B",)), Train("B", 3, 9, ("C",)), Train("C", 3, 20)]
 
 
@@ -121,3 +122,15 @@ def test_the_way_to_a_faster_train_is_taken_if_it_saves_more_than_it_costs(train
 
 def test_the_table_of_four_in_which_a_flood_stranded_a_player():
     assert min(player.cash for player in played(["swift"] * 4, 292).players) > 50
+
+
+@every_planner
+def test_a_player_with_cash_tries_three_new_hands_before_a_tour_that_leaves_no_reserve(name):
+    """The only way within the cash is a rival's line over two bridges."""
+    hand, alps = [only("Coal", "Beta", 60)] * 3, terrain(dict.fromkeys(within([(7, 5)], 20), "A"))
+    parts = {"crossings": (river("Wide", 5), river("Wide", 8)), "events": FLOODS["events"], "terrain": alps}
+    game = game_with(hand, hand * 4, cash=22, at=ALPHA, loads=["Coal"], players=2, rules=SLOW, **parts)
+    lay(game, 1, (3, 2), (11, 2))
+    seat = Seated(game, name)
+    assert delivered(seat.play_until()) == [("Coal", "Beta")]
+    assert seat.actions.count(Discard()) == 3
