@@ -53,8 +53,11 @@ def _lawful_plan(surveyor: Surveyor, view: View, make_plan: Callable[[View], Pla
     while not plan.poor and ways_are_kept(view):
         if not (reserved := first_reserved(view, view.seat, *surveyor.edges_to_build(plan))):
             break
-        closed.append((surveyor.graph.ferry_arc if reserved.is_ferry else surveyor.graph.land_arc)(*reserved.edge))
-        surveyor.network.set_open(closed[-1], False)
+        arc = (surveyor.graph.ferry_arc if reserved.is_ferry else surveyor.graph.land_arc)(*reserved.edge)
+        if arc in closed:
+            break  # The chooser takes no notice, so the referee will refuse the build instead.
+        closed.append(arc)
+        surveyor.network.set_open(arc, False)
         plan = make_plan(view)
     for arc in closed:
         surveyor.network.set_open(arc, True)
