@@ -1,10 +1,11 @@
 """Who owns which sections and ferries. It follows from the events alone, so a client keeps its own copy."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, starmap
 from typing import TYPE_CHECKING
 
-from crayonrails.board import Board, Link
+from crayonrails.board import Board
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut
 from crayonrails.hexgrid import Edge, Milepost, edge_between
 from crayonrails.rules import FERRY_OWNERS
@@ -81,13 +82,20 @@ class Track:
 
     def line_from(self, board: Board, seat: int, starts: Iterable[Milepost]) -> set[Milepost]:
         """The mileposts that the seat's own track, own ferries and inner areas join to `starts` (R43)."""
-
-        def is_own(link: Link, is_ferry: bool) -> bool:
-            if is_ferry:
-                return seat in self.ferry_owners.get(link.edge, ())
-            return link.inner or self.owner.get(link.edge) == seat
-
-        return board.spread(starts, is_own)
+        near: defaultdict[Milepost, list[Milepost]] = defaultdict(list)
+        ferries = (ends for ends, owners in self.ferry_owners.items() if seat in owners)
+        for a, b in (*(edge for edge, owner in self.owner.items() if owner == seat), *ferries):
+            near[a].append(b)
+            near[b].append(a)
+        line = set(starts)
+        pending = list(line)
+        for at in pending:
+            inner = board.mileposts_of[board.city_at[at].name] if at in board.major_mileposts else ()
+            for to in (*near[at], *inner):
+                if to not in line:
+                    line.add(to)
+                    pending.append(to)
+        return line
 
     def main_line(self, board: Board, seat: int) -> set[Milepost]:
         """The seat's continuous line with the most majors, and of those the longest. Empty without one."""

@@ -155,7 +155,7 @@ class RouteFinder:
 
     def _allowed_at(self, at: Milepost) -> list[Allowance]:
         if at not in self._allowances:
-            self._allowances[at] = list(allowances(self._state, self._seat, at))
+            self._allowances[at] = allowances(self._state, self._seat, at)
         return self._allowances[at]
 
     def _prices_of_built_edges(self) -> Iterator[tuple[Edge, float]]:

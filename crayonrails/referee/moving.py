@@ -50,23 +50,23 @@ def walk(state: State, path: Sequence[Milepost]) -> Iterator[Progress]:
     if path[0] != at:
         raise Refusal("R12", "wrong_start", f"the path starts at {show(path[0])}, the train at {show(at)}")
     board, turn, owner_of = state.board, state.position.turn, state.track.owner
-    links, seat = board.links, turn.seat
+    seat = turn.seat
     hazards = state.hazards if state.position.active_events else None
     if hazards and not hazards.affects_running:
         hazards = None
     behind, steps_left, half_rate = state.player.came_from, turn.steps_left, turn.half_rate
     owed: tuple[int, ...] = ()
     for to in path[1:]:
-        link = links[at].get(to)
-        owner = owner_of.get(link[0]) if link else None
-        if link is None or (owner is None and not link.inner):
+        edge = (at, to) if at < to else (to, at)
+        owner = owner_of.get(edge)
+        if owner is None and not ((link := board.links[at].get(to)) and link.inner):
             if to in board.ferry_links.get(at, ()):
                 raise Refusal("R17", "ferry", f"the train stops at {show(at)} and crosses in a later turn")
             raise Refusal("R12", "no_track", f"no section joins {show(at)} to {show(to)}")
         if to == behind and not (board.rules.reverse_anywhere or at in board.stations):
             raise Refusal("R13", "reversing", f"{show(at)} is no city or ferry's end, so the train cannot turn")
         if hazards:
-            if refusal := hazards.bar_to_running(link.edge, owner):
+            if refusal := hazards.bar_to_running(edge, owner):
                 raise refusal
             if not half_rate and to in hazards.slow:
                 half_rate, steps_left = True, board.rules.halve(steps_left)

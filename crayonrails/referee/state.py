@@ -13,13 +13,14 @@ from crayonrails.track import Track
 class State:
     """Without a deck it is what a player imagines at the table: no card is ever drawn."""
 
-    __slots__ = ("_hazards", "board", "deck", "position", "track")
+    __slots__ = ("_hazards", "_opening_rounds", "board", "deck", "position", "track")
 
     def __init__(self, board: Board, position: Position, track: Track, deck: Deck | None = None) -> None:
         self.board = board
         self.position = position
         self.track = track
         self.deck = deck
+        self._opening_rounds = board.rules.opening_rounds
         self._hazards: tuple[object, Hazards] = (), NO_HAZARDS
 
     @property
@@ -30,7 +31,7 @@ class State:
 
     @property
     def in_opening(self) -> bool:
-        return self.position.round <= self.board.rules.opening_rounds
+        return self.position.round <= self._opening_rounds
 
     @property
     def hazards(self) -> Hazards:

@@ -25,8 +25,8 @@ _LONGEST_DETOUR = 400
 """In mileposts searched. Past it, new lines are cheaper."""
 
 
-def find_lines(graph: AccessGraph, track: Track) -> Lines | None:
-    """None does not prove that there are none."""
+def find_lines(graph: AccessGraph, track: Track, avoid: Sequence[Room] = ()) -> Lines | None:
+    """Lines that take nothing in `avoid`. None does not prove that there are none."""
     lines: Lines = {}
     everywhere = len(graph.near)
     near_major: defaultdict[tuple[int, Milepost], list[Room]] = defaultdict(list)
@@ -35,7 +35,7 @@ def find_lines(graph: AccessGraph, track: Track) -> Lines | None:
             # Branching off the line leaves more room at the majors, where most is built.
             on_line = (room[0] for room in near_major[seat, nearest] if room in lines)
             junction = min(on_line, key=lambda at: hex_distance(at, centre), default=nearest)
-            finder = _Finder(graph, track, lines, seat)
+            finder = _Finder(graph, track, lines, seat, avoid)
             if not finder.add_path(junction, nearest, 1 << index, everywhere, along_line=True):
                 return None
             if not finder.add_path(centre, junction, 1 << index, everywhere):
@@ -110,12 +110,13 @@ class _Finder:
         if owner == seat:
             return edge
         may_build = a not in graph.towns and b not in graph.towns
-        if edge in graph.sections:
-            if owner is None and may_build and self._is_free(edge):
-                return edge
-        elif (link := graph.board.links[a].get(b)) and link.inner:
-            return True
-        if edge in graph.ferries:
+        if owner is None:
+            if edge in graph.sections:
+                if may_build and self._is_free(edge):
+                    return edge
+            elif (link := graph.board.links[a].get(b)) and link.inner:
+                return True
+        if a in graph.board.ferry_links and edge in graph.ferries:
             owners = self._track.ferry_owners.get(edge, ())
             if seat in owners:
                 return (*edge, owners.index(seat))

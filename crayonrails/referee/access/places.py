@@ -1,6 +1,6 @@
 """How much more track a player may lay at a city or a ferry's end (R29, R30, R54)."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
@@ -44,41 +44,48 @@ def check_allowances(
                 raise Refusal(allowance.rule, allowance.code, allowance.reason)
 
 
-def allowances(state: State, seat: int, at: Milepost) -> Iterator[Allowance]:
+def allowances(state: State, seat: int, at: Milepost) -> list[Allowance]:
     """Each limit on the seat's building at one of the board's `stations`, where `city_limits` hold."""
-    rivals = [other for other, player in enumerate(state.position.players) if other != seat and not player.resigned]
-    if city := state.board.city_at.get(at):
-        yield from _city_allowances(state, seat, rivals, city)
-    for link in state.board.ferry_links.get(at, {}).values():
-        absent = sum(at not in state.track.sections_at[rival] for rival in rivals)
-        entitled = min(absent, FERRY_OWNERS - len(state.track.ferry_owners.get(link.edge, ())))
-        if entitled and at not in state.board.major_mileposts:
-            yield _ways_in(state, seat, (at,), entitled, f"the ferry {state.board.ferries[link.edge].name}")
+    city = state.board.city_at.get(at)
+    found = _city_allowances(state, seat, city) if city else []
+    if at in state.board.ferry_links and at not in state.board.major_mileposts:
+        absent = _others_at(state, seat, (at,))[1]
+        for link in state.board.ferry_links[at].values():
+            if entitled := min(absent, FERRY_OWNERS - len(state.track.ferry_owners.get(link.edge, ()))):
+                found.append(_ways_in(state, seat, (at,), entitled, f"the ferry {state.board.ferries[link.edge].name}"))
+    return found
 
 
-def _city_allowances(state: State, seat: int, rivals: list[int], city: City) -> Iterator[Allowance]:
-    mileposts = state.board.mileposts_of[city.name]
-    present = [
-        other
-        for other, touched in enumerate(state.track.sections_at)
-        if other != seat and not touched.keys().isdisjoint(mileposts)
-    ]
-    entitled = len(set(rivals).difference(present))
+def _others_at(state: State, seat: int, mileposts: tuple[Milepost, ...]) -> tuple[int, int]:
+    """How many other players have track at a place, and how many who are still playing have none."""
+    present = absent = 0
+    for other, touched in enumerate(state.track.sections_at):
+        if other != seat:
+            if touched.keys().isdisjoint(mileposts):
+                absent += not state.position.players[other].resigned
+            else:
+                present += 1
+    return present, absent
+
+
+def _city_allowances(state: State, seat: int, city: City) -> list[Allowance]:
+    mileposts, found = state.board.mileposts_of[city.name], []
+    present, entitled = _others_at(state, seat, mileposts)
     if city.size != "major":
-        honeymoon = state.board.rules.honeymoon
         places = state.board.rules.places_in(city.size)
         own = state.track.sections_at[seat].get(city.at, 0)
-        if len(present) >= places:
-            yield Allowance(mileposts, 0, "R29", "city_full", f"{city.name} admits {places} and is full")
-        elif honeymoon and city.size == "small" and not own and not _has_business(state, seat, city):
+        if present >= places:
+            found.append(Allowance(mileposts, 0, "R29", "city_full", f"{city.name} admits {places} and is full"))
+        elif state.board.rules.honeymoon and city.size == "small" and not own and not _has_business(state, seat, city):
             reason = f"{city.name} admits only a player with a demand for it or for its goods"
-            yield Allowance(mileposts, 0, "R54", "no_business", reason)
+            found.append(Allowance(mileposts, 0, "R54", "no_business", reason))
         else:
             reason = f"a player has at most {SECTIONS_AT_A_TOWN} sections at {city.name}"
-            yield Allowance(mileposts, SECTIONS_AT_A_TOWN - own, "R29", "city_sections", reason)
-        entitled = min(entitled, places - len(present) - 1)
+            found.append(Allowance(mileposts, SECTIONS_AT_A_TOWN - own, "R29", "city_sections", reason))
+        entitled = min(entitled, places - present - 1)
     if entitled > 0:
-        yield _ways_in(state, seat, mileposts, entitled, city.name)
+        found.append(_ways_in(state, seat, mileposts, entitled, city.name))
+    return found
 
 
 def _has_business(state: State, seat: int, city: City) -> bool:

@@ -55,14 +55,12 @@ def losses(
     if isinstance(ways, dict):
         if not (cut := cut_by(ways, taken, builder)):
             return []
-        if (lines := led_round(access_graph_of(board), track, ways, cut, taken)) is not None:
-            track._ways = lines  # They are just as good if nothing is built, and the detours need not be found twice.
+        land = access_graph_of(board)
+        if lines := led_round(land, track, ways, cut, taken) or find_lines(land, track, taken):
+            track._ways = lines  # They are just as good if nothing is built, and need not be found twice.
             return []
+        track._ways = ways = find_groups(flow_graph_of(board), track)
     graph, after = flow_graph_of(board), track.with_built(builder, sections, ferries)
-    if isinstance(ways, dict):
-        if find_lines(graph.land, after) is not None:
-            return []
-        track._ways = ways = find_groups(graph, track)
     changed = graph.pairs_changed_by([*sections, *ferries])
     rivals = (group for group in ways if builder not in group.seats)
     return ((group, flow) for group in rivals for flow in lost_flows(graph, after, group, changed))
