@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, starmap
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from crayonrails.board import Board
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut
-from crayonrails.hexgrid import Edge, Milepost, edge_between
+from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.rules import FERRY_OWNERS
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Track:
     def record(self, event: Event) -> None:
         """Takes in any event; most change nothing here."""
         if isinstance(event, Built):
-            self._lay(event.seat, list(starmap(edge_between, pairwise(event.path))), ())
+            self._lay(event.seat, [(a, b) if a < b else (b, a) for a, b in pairwise(event.path)], ())
         elif isinstance(event, FerryBuilt):
             self._lay(event.seat, (), [event.ends])
         elif isinstance(event, WashedOut):

@@ -56,7 +56,7 @@ class Hazards:
 NO_HAZARDS = Hazards()
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def hazards_of(board: Board, active: tuple[ActiveEvent, ...]) -> Hazards:
     effects: dict[str, frozenset[Any]] = {}
     for index, drawer in {(event.card, event.seat) for event in active}:

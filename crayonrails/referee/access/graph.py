@@ -58,8 +58,11 @@ def best_first(
     while point != target:
         if len(reached) > limit:
             return None
+        if target in near[point] and is_open(point, target):
+            reached[target] = point
+            break
         for to in near[point]:
-            if to not in reached:
+            if to not in reached and to != target:
                 across, down = 2 * to[0] + to[1] % 2 - column, to[1] - row
                 heappush(pending, (across * across + 3 * down * down, to, point))
         while point in reached:

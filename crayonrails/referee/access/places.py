@@ -40,7 +40,7 @@ def check_allowances(
     for at in dict.fromkeys(in_all):
         for allowance in allowed_at(at):
             counted = by_land if allowance.rule == "R30" else in_all
-            if sum(map(allowance.mileposts.count, counted)) > allowance.sections:
+            if len(counted) > allowance.sections and sum(map(allowance.mileposts.count, counted)) > allowance.sections:
                 raise Refusal(allowance.rule, allowance.code, allowance.reason)
 
 
