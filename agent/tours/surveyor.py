@@ -146,9 +146,10 @@ class Surveyor:
         if (way[plan.sections] != OPEN).any() or (way[plan.arcs] == CLOSED).any():
             return "a rival has built across the route"
         if len(view.position.players) > 1:
+            sections, ferries = self.edges_to_build(plan)
             try:
-                check_access(view, view.seat, *self.edges_to_build(plan))
-                check_ways(view, view.seat, *self.edges_to_build(plan))
+                check_access(view, view.seat, sections, ferries)
+                check_ways(view, view.seat, sections, ferries)
             except Refusal as refusal:
                 return refusal.reason
         aboard = list(view.me.loads)
