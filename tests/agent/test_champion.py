@@ -1,6 +1,3 @@
-import random
-from types import SimpleNamespace
-
 import msgspec
 import numpy as np
 import pytest
@@ -10,7 +7,6 @@ from agent.knowledge.value import Value, ValueWeights
 from agent.learning.self_play import played_match
 from agent.learning.store import load_weights
 from agent.lookahead.planner import LookAhead
-from agent.lookahead.race import race
 from agent.routing.graph import graph_of
 from agent.tours.scoring import Scorer
 from agent.tours.valuing import is_familiar
@@ -19,7 +15,7 @@ from crayonrails.bot import Budget, find_bot
 from crayonrails.referee.game import Game, new_deck
 from tests.agent.seats import Seated, view_of
 from tests.agent.test_learning import crayonrails
-from tests.staging import snapshot, tiny_board
+from tests.staging import tiny_board
 
 AMERICA = load_board("north-america")
 
@@ -28,28 +24,6 @@ def champion(**budget):
     bot = Champion()
     bot.budget = Budget(**budget)
     return bot
-
-
-def scripted(length):
-    """A future whose length is `length` plus the luck of the first card, which all futures share in part."""
-    rng = random.Random(length)
-    return SimpleNamespace(lengths=lambda cards, depth: [length + cards[0] + rng.gauss(0, 0.5)] * depth)
-
-
-def lucky_deals():
-    rng = random.Random(0)
-    while True:
-        yield [rng.gauss(0, 3)]
-
-
-def test_the_race_overturns_a_wrong_first_estimate():
-    ranking = race([scripted(51), scripted(50), scripted(53)], np.array([50, 50.4, 50.5]), lucky_deals(), lambda: True)
-    assert [index for index, _ in ranking] == [1, 0, 2]
-
-
-def test_a_race_with_no_time_keeps_the_first_estimate():
-    ranking = race([scripted(51), scripted(50)], np.array([50, 50.5]), lucky_deals(), lambda: False)
-    assert ranking == [(0, 0), (1, 0.5)]
 
 
 def test_a_count_of_samples_gives_the_same_game_every_time():
@@ -61,23 +35,6 @@ def test_a_count_of_samples_gives_the_same_game_every_time():
 @pytest.mark.parametrize("budget", [{"seconds": 0.0}, {"samples": 0}])
 def test_with_no_budget_it_still_wins(budget):
     assert played_match(AMERICA, [champion(**budget)], 1).ending == "goal"
-
-
-def test_looking_ahead_changes_decisions_but_neither_the_game_nor_the_view():
-    overturned = 0
-    for seed in range(12):
-        game = Game(AMERICA, 1, new_deck(AMERICA, seed))
-        bot, view = champion(samples=40), view_of(game, 0)
-        bot.rng = random.Random(0)
-        bot.prepare(AMERICA)
-        before = snapshot(game), view.position.copy()
-        bot.chooser.surveyor.network.sync(view)
-        first, weighed = bot.chooser.options(view, 7)[0].plan, bot.chooser.weigh(view)[0].plan
-        overturned += (first.stops, first.poor) != (weighed.stops, weighed.poor)
-        assert (snapshot(game), view.position) == before
-        assert not view.track.owner
-        assert not bot.chooser.surveyor.network.own_nodes.any()
-    assert overturned
 
 
 def test_cards_that_have_been_seen_are_not_sampled():
@@ -124,9 +81,11 @@ def test_weights_for_other_features_are_refused():
         msgspec.convert(weights | {"layers": weights["layers"][1:]}, ValueWeights)
 
 
-def test_the_learned_value_beats_the_formula_on_a_board_that_it_has_not_seen():
-    saved = [played_match(AMERICA, [Plain()], s).round - played_match(AMERICA, [Swift()], s).round for s in range(40)]
-    assert np.mean(saved) > 1.5
+def test_swift_keeps_its_strength_and_its_lead_over_the_formula():
+    board = load_board("north-america", {"events": False})
+    swift, plain = (np.mean([played_match(board, [bot()], seed).round for seed in range(80)]) for bot in (Swift, Plain))
+    assert swift < 45.6
+    assert swift + 2 < plain < 49.5
 
 
 def test_the_levels_are_apart():

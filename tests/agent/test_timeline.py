@@ -4,19 +4,22 @@ import math
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from agent.htn.executor import Executor
 from agent.routing.graph import Graph
 from agent.routing.network import Network, Weights
 from agent.routing.router import Router
+from agent.tours.enumeration import ABOARD, SOURCE
+from agent.tours.hauls import Hauls
 from agent.tours.one_card import OneCard
 from agent.tours.surveyor import Surveyor, clock
 from crayonrails import events
 from crayonrails.boardfile import Area, DockStrike, Ferry, Flood, Fog, RailStrike, Snow, Storm
 from crayonrails.position import ActiveEvent
-from tests.agent.seats import game_with, only, view_of
-from tests.staging import CITIES, ROWS, end_turns, lay, lay_ferry, of_kind, river, terrain
+from tests.agent.seats import Seated, game_with, only, view_of
+from tests.staging import CITIES, MIDWAY, ROWS, end_turns, lay, lay_ferry, of_kind, river, terrain
 
 FERRY = Ferry("Sound", ((8, 4), (11, 4)), 4)
 EVENTS = (
@@ -106,3 +109,20 @@ def test_the_timeline_names_the_turn_and_the_cost_of_a_delivery(seed, monkeypatc
             assert forecasts[0] == (turns, worth + 90 - (me.cash - me.debt))
             seen.update({type(event) for event in found} | ({"hindered"} if hindered else set()))
     assert all(seen[kind] >= 3 for kind in (events.RentPaid, events.Crossed, events.Borrowed, "hindered"))
+
+
+def test_the_timeline_repays_debt_from_a_payout_before_it_builds_on():
+    hand = [only("Coal", "Midway", 21), only("Coal", "Beta", 15)]
+    game = game_with(hand, cash=0, at=(3, 2), loads=["Coal", "Coal"], rules={"borrowing": True})
+    lay(game, 0, (3, 2), MIDWAY)
+    me, view, surveyor = game.position.players[0], view_of(game, 0), Recorder(game.board).surveyor
+    me.debt = view.me.debt = 20
+    surveyor.network.sync(view)
+    hauls = Hauls(surveyor.graph, view)
+    first, second = 2 * np.flatnonzero(hauls.rows[:, SOURCE] == ABOARD)
+    tour = np.array([[first, second, first + 1, second + 1, -1, -1]], np.int32)
+    forecast = surveyor.survey(view, hauls, tour, np.array(surveyor.origins(view), np.int32)).forecast
+
+    found = Seated(game, "greedy").play_until(count=2)
+    assert of_kind(found, events.Borrowed)
+    assert forecast.cost[0, -1] == -20 + 21 + 15 - (me.cash - me.debt)

@@ -45,7 +45,7 @@ def test_the_planners_live_with_other_rules(rule):
 
 def test_the_peers_board_is_won():
     records = played(load_board(shared_file("peer/board.json")), ["swift"], 20)
-    assert sum(record.turns for record in records) / 20 < 67
+    assert sum(record.turns for record in records) / 20 < 60
 
 
 @pytest.mark.parametrize(("stronger", "weaker", "least"), [("swift", "classic", 34), ("classic", "greedy", 24)])
