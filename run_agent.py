@@ -10,13 +10,12 @@ from crayonrails import cli as kit_cli
 from crayonrails.cli.repeats import StrictGroup
 from crayonrails.errors import CrayonError
 from crayonrails.system.console import note
-from maps import cli as maps_cli
 from server_stub import cli as server_cli
 from server_stub.weights.cli import weights
 
 root = StrictGroup(
     "crayonrails",
-    commands=[*kit_cli.COMMANDS, *server_cli.COMMANDS, *maps_cli.COMMANDS, *agent_cli.COMMANDS, weights],
+    commands=[*kit_cli.COMMANDS, *server_cli.COMMANDS, *agent_cli.COMMANDS, weights],
     help="Play, host, replay and measure crayon-rail games.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from crayonrails.plugins import plugins
+from crayonrails.bot import BOTS
 
 COMMAND = Path(sys.executable).with_name("crayonrails")
 used = set()
@@ -46,7 +46,7 @@ run("rules")
 run("fuzzy copy mine.rules")
 run("rulebook new book")
 
-bots = plugins("bot").installed
+bots = BOTS.installed
 report = json.loads(run(f"arena --bots {','.join(bots)} --seats 1 --games {len(bots)} --samples 5 --workers 1 --json"))
 assert [bot["name"] for bot in report["bots"] if not bot["wins"]] == ["random"]
 

@@ -12,12 +12,12 @@ from statistics import fmean
 
 import click
 
-from agent.biomes import measures
-from agent.biomes.clustering import Recipe, cluster
-from agent.biomes.observations import observe
-from agent.biomes.part import Biomes
 from agent.bots.stock import Plain, Swift
-from agent.htn.planning_bot import PlanningBot
+from agent.papers.biome import measures
+from agent.papers.biome.bot import Biomes
+from agent.papers.biome.clustering import Recipe, cluster
+from agent.papers.biome.observations import observe
+from agent.parts.planning_bot import PlanningBot
 from benchmarks.methods import BOARDS
 from benchmarks.playing import with_interval
 from crayonrails import load_board
@@ -53,10 +53,10 @@ def regions() -> None:
         divided = [(seen, cluster(seen, recipe)) for seen in observed]
         seconds = (time.process_time() - started) / len(BOARDS)
         entropies = [measures.entropy(seen.attributes, labels) for seen, labels in divided]
-        surprise = fmean(measures.surprise(seen.attributes, labels) for seen, labels in divided)
+        replan_reason = fmean(measures.replan_reason(seen.attributes, labels) for seen, labels in divided)
         s_score = fmean(measures.s_score(seen.places, labels) for seen, labels in divided)
         figures = [f"{each:.1f}" for each in (*entropies, fmean(entropies))]
-        rows.append([label, *figures, f"{surprise:.2f}", f"{s_score:.2f}", f"{1000 * seconds:.0f}"])
+        rows.append([label, *figures, f"{replan_reason:.2f}", f"{s_score:.2f}", f"{1000 * seconds:.0f}"])
     print_table(["E on", *BOARDS, "mean", "bits a milepost", "S", "CPU ms"], rows)
 
 

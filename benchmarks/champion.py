@@ -14,8 +14,8 @@ from typing import NamedTuple
 import click
 
 from agent.bots.stock import Champion, Plain
-from agent.learning.pool import open_pool
 from agent.parts.choosers import USUAL_BUDGET
+from agent.training.pool import open_pool
 from benchmarks.playing import percent_won, with_interval
 from crayonrails import Action, Board, View, load_board
 from crayonrails.arena.intervals import mean_interval

@@ -14,10 +14,10 @@ from typing import NamedTuple, get_args
 import click
 
 from agent.bots.stock import Swift
-from agent.chasing.chaser import Chaser
-from agent.chasing.part import ChaserBot, Chasing
-from agent.chasing.searches import Algorithm, Search
-from agent.htn.planning_bot import PlanningBot
+from agent.papers.chaser.bot import ChaserBot, Chasing
+from agent.papers.chaser.chaser import Chaser
+from agent.papers.chaser.searches import Algorithm, Search
+from agent.parts.planning_bot import PlanningBot
 from benchmarks.maze import Maze
 from benchmarks.methods import Watched, generated
 from benchmarks.playing import percent_won, played, with_interval

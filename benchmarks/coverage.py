@@ -18,10 +18,10 @@ import click
 import numpy as np
 
 from crayonrails import Bot, load_board
-from crayonrails.arena import Entrant, GameRecord, SeatRecord, comparing, schedule
+from crayonrails.arena import Entrant, GameRecord, SeatRecord, paired_tests, schedule
+from crayonrails.arena.bradley_terry import ELO_SCALE, fit_strengths
 from crayonrails.arena.deals import by_deal
 from crayonrails.arena.intervals import Interval, share_interval
-from crayonrails.arena.rating import ELO_SCALE, fit_strengths
 from crayonrails.arena.report import Report
 from crayonrails.system.console import print_table, progress
 
@@ -145,7 +145,7 @@ class Simulation:
     def intervals(self) -> Iterator[tuple[tuple[str, ...], Interval | None]]:
         """Those of one run."""
         records = self.records(self.deals)
-        with patch.object(comparing, "_p_value", lambda leads: 1.0):  # It would take most of the time.
+        with patch.object(paired_tests, "_p_value", lambda leads: 1.0):  # It would take most of the time.
             report = Report.of(self.names, records, LIMIT)
         for test in report.comparisons:
             yield ("lead", test.first, test.second), test.lead_interval

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from statistics import fmean
 
-from agent.htn.planning_bot import PlanningBot
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Part
+from agent.parts.planning_bot import PlanningBot
 from agent.parts.routers import AStar
 from benchmarks.playing import percent_won, played, with_interval
 from crayonrails import Board, Bot, load_board

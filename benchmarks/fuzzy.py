@@ -8,8 +8,8 @@ from functools import partial
 import click
 
 from agent.bots.stock import Plain, Swift
-from agent.fuzzy.bot import Fuzzy, FuzzyRules
-from agent.htn.planning_bot import PlanningBot
+from agent.papers.fuzzy.bot import Fuzzy, FuzzyRules
+from agent.parts.planning_bot import PlanningBot
 from benchmarks.duels import at_table, on_plain, solo
 
 

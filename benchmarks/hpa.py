@@ -8,11 +8,10 @@ from statistics import fmean
 
 import click
 
-from agent.compiling import Ints
-from agent.hierarchy.part import Hpa, HpaStar
-from agent.routing.graph import Graph
-from agent.routing.legs import NO_ARCS, Costs, costs_of
+from agent.papers.hpa.bot import Hpa, HpaStar
+from agent.routing.leg_router import NO_ARCS, ArcWeights, arc_weights
 from benchmarks.methods import Exact, Query, against_swift, generated, queries_on, repaired_legs, timed
+from crayonrails.graph.arrays import Graph, Ints
 from crayonrails.system.console import print_table
 
 _TURN_OF_TRACK = 12
@@ -22,7 +21,7 @@ _REPAIRS = 20
 def measure(graph: Graph, part: HpaStar, queries: list[Query], exact: Exact) -> list[object]:
     started = time.process_time()
     router = part.router(graph)
-    costs = costs_of(graph, router.network.ground)
+    costs = arc_weights(graph, router.network.costs)
     router.adapt(costs)
     building = time.process_time() - started
     hierarchy, weight = router.hierarchy, costs.weight
@@ -45,7 +44,7 @@ def measure(graph: Graph, part: HpaStar, queries: list[Query], exact: Exact) -> 
     for path in [path for path in paths if path is not None][:_REPAIRS]:
         middle = path[len(path) // 2 :][:_TURN_OF_TRACK]
         laid = [*middle, *graph.arcs.twin[middle]]
-        costs = Costs(costs.weight.copy(), costs.own.copy())
+        costs = ArcWeights(costs.weight.copy(), costs.own.copy())
         costs.weight[laid], costs.own[laid] = part.weights.step * graph.arcs.length[laid], True
         started = time.process_time()
         hierarchy.repair(costs)

@@ -24,11 +24,11 @@ import msgspec
 import psutil
 
 from crayonrails.actions import Action, Build, EndTurn, Move, Place
-from crayonrails.loading.finding import load_board
+from crayonrails.loader.load import load_board
 from crayonrails.log import Entry, Seat
 from crayonrails.match import Match
 from crayonrails.messages import Act, Join, Over, Seated, Setup, State, Update
-from crayonrails.online.connection import Address, Connection, connected
+from crayonrails.online.connection import Address, GameConnection, connected
 from crayonrails.system.console import progress, say
 from crayonrails.view import View
 
@@ -90,7 +90,7 @@ class Load:
             await asyncio.gather(*(self._play_seat(seat, connection) for seat, connection in enumerate(seats)))
             self.running -= 1
 
-    async def _play_seat(self, seat: int, connection: Connection) -> None:
+    async def _play_seat(self, seat: int, connection: GameConnection) -> None:
         for step, (actor, action) in enumerate(self.script):
             if actor == seat:
                 await asyncio.sleep(random.uniform(0, 2 * self.pause))

@@ -8,14 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from agent.compiling import Ints
-from agent.htn.planning_bot import PlanningBot
-from agent.routing.graph import Graph
-from agent.routing.network import Network, Weights
+from agent.parts.planning_bot import PlanningBot
+from agent.routing.network import EdgeWeights, Network
 from agent.routing.router import Router
 from benchmarks.playing import played, with_interval
 from crayonrails import Board, load_board
 from crayonrails.arena import Arena, Entrant, GameRecord, SeatRecord, named_entrants, schedule
+from crayonrails.graph.arrays import Graph, Ints
 from crayonrails.system.console import print_table
 
 BOARDS = ("north-america", "simple", "generated:1", "generated:2", "generated:3")
@@ -50,7 +49,7 @@ class Exact:
     """The compiled A* on an empty board: its times, and the least weights."""
 
     def __init__(self, graph: Graph, queries: Sequence[Query]) -> None:
-        router = Router(Network(graph, Weights()))
+        router = Router(Network(graph, EdgeWeights()))
         self.dijkstra, _ = timed(lambda start, city: router.route(start, city, heuristic="none"), queries)
         self.by_hex, routes = timed(lambda start, city: router.route(start, city, heuristic="hex"), queries)
         self.filling_tables, _ = timed(router.route, queries)
@@ -95,7 +94,7 @@ def repaired_legs(name: str, make: Callable[[], PlanningBot], games: int) -> Non
         table = [Entrant(name, watched), *named_entrants(rivals)]
         with Arena(0) as arena:
             played(arena, [game for board in boards for game in schedule(board, table, games // len(boards))])
-        tallies = [bot.chooser.surveyor.router.tally for bot in watched.played()]
+        tallies = [bot.chooser.evaluator.router.tally for bot in watched.played()]
         legs, unlawful, not_found = np.sum([(each.legs, each.unlawful, each.not_found) for each in tallies], axis=0)
         rows.append([label, legs, f"{unlawful / legs:.1%}", f"{not_found / legs:.1%}"])
     print_table([name, "legs", "unlawful", "not found"], rows)

@@ -9,13 +9,14 @@ from functools import partial
 
 import click
 
-from agent.bots.stock import Classic, Plain, Swift
-from agent.htn.planning_bot import PlanningBot
-from agent.learning.pool import Pool
-from agent.learning.trainers import TRAINERS, Course
-from agent.neural.bot import Neural, NeuralStrategy
-from agent.neural.practice import generations, neural_with
-from agent.neural.weights import untrained
+from agent.bots.stock import Plain, Swift
+from agent.papers.classic.bot import Classic
+from agent.papers.neural.bot import Neural, NeuralStrategy
+from agent.papers.neural.self_play import generations, neural_with
+from agent.papers.neural.weights import untrained
+from agent.parts.planning_bot import PlanningBot
+from agent.training.pool import Pool
+from agent.training.trainers import TRAINERS, TrainingConfig
 from benchmarks.duels import at_table, solo
 
 
@@ -24,7 +25,11 @@ from benchmarks.duels import at_table, solo
 @click.option("--deals", default=150)
 @click.option("--games", default=100)
 def main(training: int, deals: int, games: int) -> None:
-    stages = [(0, untrained(0)), *generations(Course(None, training, 0).board, training, 0, Pool())] if training else []
+    stages = (
+        [(0, untrained(0)), *generations(TrainingConfig(None, training, 0).board, training, 0, Pool())]
+        if training
+        else []
+    )
     curve = {f"after {played} games": partial(neural_with, weights) for played, weights in stages[::3]}
     solo({"neural": Neural, **curve, "classic": Classic, "plain": Plain}, deals)
     at_table({"neural": Neural, "classic": Classic}, games, 2)

@@ -10,11 +10,11 @@ from functools import partial
 import click
 
 from agent.bots.stock import Swift
-from agent.htn.planning_bot import PlanningBot
 from agent.parts.choosers import OneCardAtATime, Tours
 from agent.parts.part import Assembly, Part
+from agent.parts.planning_bot import PlanningBot
 from agent.parts.routers import AStar
-from agent.routing.network import Weights
+from agent.routing.network import EdgeWeights
 from agent.tours.chooser import Chooser
 from agent.tours.layer import Layer
 from benchmarks.playing import played, with_interval
@@ -58,7 +58,7 @@ WITHOUT = {
     "discarding": (*Swift.parts, KeepsItsHand()),
     "the learned value: the formula scores": (ROUTER, SPARES, Tours()),
     "the exact check of 32 tours: only 2": (ROUTER, VALUE, SPARES, Tours({"kept_tours": 2})),
-    "cheap track: a step weighs 2, not 0.5": (AStar(Weights(step=20)), VALUE, SPARES, Tours()),
+    "cheap track: a step weighs 2, not 0.5": (AStar(EdgeWeights(step=20)), VALUE, SPARES, Tours()),
     "spare loads": (ROUTER, VALUE, Tours()),
     "steering by the next stop": (ROUTER, VALUE, SPARES, Tours({"styles": []})),
     "shortcuts on the last tour": (ROUTER, VALUE, SPARES, Tours({"finishing_styles": []})),

@@ -9,11 +9,11 @@ from statistics import fmean
 
 import click
 
-from agent.htn.planning_bot import PlanningBot
-from agent.learning.store import load_weights
-from agent.parts.choosers import ByPhase
+from agent.models.store import load_weights
+from agent.papers.classic.bot import ByPhase
+from agent.papers.classic.chooser import Phases, Preference
+from agent.parts.planning_bot import PlanningBot
 from agent.parts.routers import AStar, SelectingAStar
-from agent.tours.phased import Phases, Preference
 from benchmarks.playing import played, with_interval
 from crayonrails import load_board
 from crayonrails.arena import Arena, Entrant, schedule

@@ -21,7 +21,7 @@ import click
 
 from crayonrails.board import Board
 from crayonrails.bot import find_bot
-from crayonrails.loading.finding import load_board
+from crayonrails.loader.load import load_board
 from crayonrails.local import play_out
 from crayonrails.log import Seat, parse_log
 from crayonrails.match import Match

@@ -73,7 +73,7 @@ def compare(name: str, rounds: int, count: int) -> list[object]:
     rng = random.Random(0)
     # A major is several mileposts, which the peers cannot take as one goal.
     towns = [index for index in range(len(network.graph.cities)) if index not in network.graph.majors]
-    starts = np.flatnonzero(network.ground.anchor).tolist()
+    starts = np.flatnonzero(network.costs.anchor).tolist()
     queries = [(rng.choice(starts), rng.choice(towns)) for _ in range(count)]
 
     def fresh(heuristic: str) -> Search:

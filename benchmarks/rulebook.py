@@ -13,14 +13,14 @@ from tempfile import TemporaryDirectory
 import click
 
 from agent.bots.stock import Plain
-from agent.htn.planning_bot import PlanningBot
-from agent.learning.boards import varied_board
-from agent.learning.pool import open_pool
-from agent.rulebook.book import STARTER, load_rules, new_book
-from agent.rulebook.logs import add_logs
-from agent.rulebook.part import STAFF_PARTS, ByRules
-from agent.rulebook.practice import Drill
-from agent.rulebook.training import revise, train
+from agent.papers.rulebook.book import STARTER, load_rules, new_book
+from agent.papers.rulebook.bot import STAFF_PARTS, ByRules
+from agent.papers.rulebook.logs import add_logs
+from agent.papers.rulebook.self_play import Drill
+from agent.papers.rulebook.training import revise, train
+from agent.parts.planning_bot import PlanningBot
+from agent.training.boards import varied_board
+from agent.training.pool import open_pool
 from benchmarks.playing import with_interval
 from crayonrails import Board, load_board
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule

@@ -12,17 +12,17 @@ from random import Random
 import click
 import numpy as np
 
-from agent.bots.stock import Classic
-from agent.compiling import Ints
-from agent.learning.searches import Searches, play_classic, sample_searches
-from agent.learning.selector_training import CHEAP_FEATURES, choices, fit_selector
-from agent.learning.store import load_weights
+from agent.core.astar import EdgeCosts, TourPaths
+from agent.models.store import load_weights
+from agent.papers.classic.bot import Classic
+from agent.papers.classic.fit_selector import CHEAP_FEATURES, choices, fit_selector
+from agent.papers.classic.search_samples import Searches, play_classic, sample_searches
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.network import Network
 from agent.routing.router import Router
-from agent.routing.search import Ground, Layouts
-from agent.routing.selector import FEATURES, Branch, situations
+from agent.routing.selector import FEATURES, TreeNode, legs_of_tour
 from crayonrails import load_board
+from crayonrails.graph.arrays import Ints
 from crayonrails.rules import MAX_PLAYERS
 from crayonrails.system.console import print_table, say
 
@@ -34,26 +34,28 @@ _BANDS = (0, 0.05, 0.1, 0.2, 1)
 class Stopwatch(Router):
     """Lays each tour once with every heuristic, in a random order. The time includes choosing the heuristic."""
 
-    def __init__(self, network: Network, heuristics: dict[str, Branch | str], totals: Counter[str]) -> None:
+    def __init__(self, network: Network, heuristics: dict[str, TreeNode | str], totals: Counter[str]) -> None:
         super().__init__(network)
         self._routers = [(name, Router(network, heuristic)) for name, heuristic in heuristics.items()]
         self._totals, self._rng = totals, Random(0)
         for _, router in self._routers:
             router._scratch = self._scratch  # A bot has one working memory, which stays in the CPU's cache.
 
-    def lay(self, ground: Ground, origins: Ints, behind: int, cities: Ints, steer: bool) -> Layouts:
-        layouts = super().lay(ground, origins, behind, cities, steer)  # It also brings the shared tables up to date.
-        if ground.weight is self.network.ground.weight:
-            self._totals["legs"] += len(list(situations(self.network, int(origins[0]), cities[0].tolist(), steer)))
+    def route_tours(self, costs: EdgeCosts, origins: Ints, behind: int, cities: Ints, steer: bool) -> TourPaths:
+        paths = super().route_tours(
+            costs, origins, behind, cities, steer
+        )  # It also brings the shared tables up to date.
+        if costs.weight is self.network.costs.weight:
+            self._totals["legs"] += len(list(legs_of_tour(self.network, int(origins[0]), cities[0].tolist(), steer)))
             self._rng.shuffle(self._routers)
             for name, router in self._routers:
                 started = time.thread_time_ns()
-                router.lay(ground, origins, behind, cities, steer)
+                router.route_tours(costs, origins, behind, cities, steer)
                 self._totals[name] += time.thread_time_ns() - started
-        return layouts
+        return paths
 
 
-def nodes_and_excess(heuristic: Branch | str, searches: Searches) -> list[str]:
+def nodes_and_excess(heuristic: TreeNode | str, searches: Searches) -> list[str]:
     picks = np.arange(len(searches.features)), choices(heuristic, searches)
     return [f"{searches.expanded[picks].mean():.0f}", f"{searches.excess[picks].mean():.2%}"]
 
@@ -64,10 +66,10 @@ def main(games: int) -> None:
     Classic.warm_up()
     loaded = [load_board(name, {"events": False}) for name in BOARDS]
     boards = [loaded[game // MAX_PLAYERS % len(loaded)] for game in range(games)]
-    searches, selector = sample_searches(boards, SEED), load_weights("selector", Branch)
+    searches, selector = sample_searches(boards, SEED), load_weights("selector", TreeNode)
     # Fitting it on these very searches favours it over the shipped one.
     blind = fit_selector(searches, [name for name in CHEAP_FEATURES if name != "built_share"])
-    heuristics: dict[str, Branch | str] = {name: name for name in PORTFOLIO}
+    heuristics: dict[str, TreeNode | str] = {name: name for name in PORTFOLIO}
     heuristics |= {"selector": selector, "selector without built_share": blind}
     totals: Counter[str] = Counter()
     play_classic(boards, SEED, partial(Stopwatch, heuristics=heuristics, totals=totals))

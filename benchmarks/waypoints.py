@@ -8,11 +8,11 @@ from functools import partial
 
 import click
 
-from agent.routing.graph import Graph
-from agent.routing.legs import NO_ARCS, costs_of
-from agent.waypoints.part import PointsOfVisibility, Waypoints
+from agent.papers.waypoints.bot import PointsOfVisibility, Waypoints
+from agent.routing.leg_router import NO_ARCS, arc_weights
 from benchmarks.methods import Exact, against_swift, queries_on, repaired_legs, timed
 from crayonrails import load_board
+from crayonrails.graph.arrays import Graph
 from crayonrails.system.console import print_table
 
 BOARDS = ("north-america", "simple", "generated:41", "generated:41:190x190")
@@ -37,7 +37,7 @@ def paths(names: tuple[str, ...], spacings: tuple[int, ...], count: int) -> None
         for spacing in spacings:
             started = time.process_time()
             router = PointsOfVisibility(spacing=spacing).router(graph)
-            costs = costs_of(graph, router.network.ground)
+            costs = arc_weights(graph, router.network.costs)
             router.adapt(costs)
             building = time.process_time() - started
             micros, smoothed = timed(partial(router.path, costs.weight), queries)

@@ -11,13 +11,13 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from agent.papers.neural.service.learner import installed_learner
+from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails import load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.system.console import say
-from crayonrails.weights.learner import installed_learner
-from crayonrails.weights.messages import ServiceLimits
-from server_stub.weights.school import School
 from server_stub.weights.store import Store
+from server_stub.weights.trainer import School
 from server_stub.weights.uploads import admit
 
 

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from crayonrails.bot import Bot
     from crayonrails.errors import BadInput, CrayonError, Refusal
     from crayonrails.hexgrid import Milepost
-    from crayonrails.loading.finding import load_board
-    from crayonrails.queries.following import Route
+    from crayonrails.loader.load import load_board
+    from crayonrails.queries.route import Route
     from crayonrails.view import View
 
 __all__ = [
@@ -59,7 +59,7 @@ __all__ = [
     "load_board",
 ]
 
-_HOMES = ("errors", "hexgrid", "actions", "boardfile", "board", "queries.following", "view", "bot", "loading.finding")
+_HOMES = ("errors", "hexgrid", "actions", "boardfile", "board", "queries.route", "view", "bot", "loader.load")
 
 
 def __getattr__(name: str) -> Any:

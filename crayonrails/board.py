@@ -9,8 +9,8 @@ import msgspec
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN, BoardFile, City, DeckCard, Ferry, Flood, RailStrike, Tax
 from crayonrails.errors import BadInput
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show, within
-from crayonrails.loading.checking import BoardChecker
-from crayonrails.loading.mistakes import Findings
+from crayonrails.loader.errors import Findings
+from crayonrails.loader.validate import BoardChecker
 from crayonrails.readonly import ReadOnlyDict, read_only, refuse_change
 from crayonrails.rules import SPENDING_LIMIT, Train, resolve_rules
 

@@ -5,7 +5,7 @@ import random
 import sys
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from crayonrails.actions import Action
 from crayonrails.board import Board
+from crayonrails.display.reasons import Explain
 from crayonrails.errors import BadInput
-from crayonrails.names import Names, clean_name
-from crayonrails.plugins import plugins
+from crayonrails.names import Names
+from crayonrails.plugins import PluginGroup
 from crayonrails.referee.deck import random_stream
-from crayonrails.showing.reasons import Explain
-from crayonrails.system.console import note, plain_text
+from crayonrails.system.console import note
 from crayonrails.system.files import typed_path
 from crayonrails.view import View
 
@@ -77,6 +77,14 @@ class BotType(NamedTuple):
         return seated(self(), seed, seat, explain)
 
 
+BotLoader = Callable[[str, Path], BotType]
+"""Makes a bot of what the user typed. A path in it starts from the given folder."""
+
+BOTS = PluginGroup[type[Bot]]("bot")
+BOT_KINDS = PluginGroup[BotLoader]("bot_kind")
+"""Each entry is named by the suffix that marks its kind of bot, such as `.toml`."""
+
+
 def seated(bot: Bot, seed: int, seat: int, explain: Explain | None = None) -> Bot:
     """Gives a new bot its random stream."""
     bot.rng = random_stream(seed, "bot", seat)
@@ -107,7 +115,7 @@ def showing_failure(what: str) -> Iterator[None]:
 
 def installed_bot(name: str) -> BotType:
     """A bot of the entry-point group `crayonrails.bots`. Never opens a path, so `name` may come from the network."""
-    bots = plugins("bot")
+    bots = BOTS
     name = bots.names.resolve(name)
     with showing_failure(f"importing the bot {name!r}"):
         cls = bots.load(name)
@@ -118,29 +126,19 @@ def installed_bot(name: str) -> BotType:
 
 def find_bot(name: str, folder: Path = Path(), budget: Budget = OWN_BUDGET) -> BotType:
     """An installed bot, `path.py:Class` or `profile.toml`. For the local command line only: it runs the file."""
-    if name.strip().lower().endswith(".toml"):
-        path = _absolute(folder, name)
-        return BotType(clean_name(plain_text(path.stem), "profile"), _profile(path), budget, path)
+    for suffix in BOT_KINDS.installed:
+        if name.strip().lower().endswith(suffix):
+            return BOT_KINDS.load(suffix)(name, folder)._replace(budget=budget)
     file, _, class_name = name.strip().rpartition(":")
     if not file.strip().lower().endswith(".py"):
         if name.strip().lower().endswith(".py"):
             raise BadInput(f"{name}: name the bot's class too, as in {name}:MyBot")
         return installed_bot(name)._replace(budget=budget)
-    path = _absolute(folder, file)
+    path = (folder / typed_path(file)).absolute()
     classes = _bots_in(path)
     if class_name not in classes:
         class_name = Names(f"bot class in {file}:", classes).resolve(class_name)
     return BotType(class_name, classes[class_name], budget, path)
-
-
-def _absolute(folder: Path, typed: str) -> Path:
-    return (folder / typed_path(typed)).absolute()
-
-
-@cache
-def _profile(path: Path) -> type[Bot]:
-    cls: type[Bot] = plugins("service").load("profile")(path)
-    return cls
 
 
 @cache

@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from crayonrails.actions import Action, Resign, well_formed
-from crayonrails.bot import Bot, own_traceback
+from crayonrails.board import Board
+from crayonrails.boardfile import DeckCard
+from crayonrails.bot import Bot, own_traceback, seated
+from crayonrails.display.reason_buffer import ReasonBuffer
 from crayonrails.errors import MalformedAction, Refusal
-from crayonrails.log import MAX_BYTES_A_SEAT
+from crayonrails.log import MAX_BYTES_A_SEAT, Seat
 from crayonrails.match import Match
-from crayonrails.showing.notebook import Notebook
+from crayonrails.position import Position
 from crayonrails.view import Observer, View
 
 MAX_ACTIONS_A_TURN = 200
@@ -51,6 +54,15 @@ class Driver:
         return Resign("error")
 
 
+def play_game(board: Board, bots: Sequence[Bot], seed: int, stacked: Sequence[DeckCard] | None = None) -> Position:
+    """Deals and plays a whole game, and returns its last position. A bot that fails raises `RuntimeError`."""
+    match = Match.begin(board, [Seat(str(seat), "learner") for seat in range(len(bots))], seed, stacked)
+    for driver in play_out(match, [seated(bot, seed, seat) for seat, bot in enumerate(bots)]):
+        if driver.failure:
+            raise RuntimeError(driver.failure)
+    return match.game.position
+
+
 def play_out(match: Match, bots: Sequence[Bot]) -> list[Driver]:
     """Plays a new match to its end, with one bot for each seat."""
     drivers = [Driver(bot) for bot in bots]
@@ -58,14 +70,14 @@ def play_out(match: Match, bots: Sequence[Bot]) -> list[Driver]:
     return drivers
 
 
-def drive(match: Match, deciders: Sequence[Callable[[View], Action]], notebook: Notebook | None = None) -> None:
+def drive(match: Match, deciders: Sequence[Callable[[View], Action]], notebook: ReasonBuffer | None = None) -> None:
     """Plays a new match to its end, asking each seat's function for its actions. `notebook` listens to the bots."""
     game = match.game
     observers = [Observer(game.board, len(deciders), seat) for seat in range(len(deciders))]
     events, refusal = game.deal, None
     while not game.position.ending:
         for seat, observer in enumerate(observers):
-            observer.hear(game.events_for(seat, events))
+            observer.observe(game.events_for(seat, events))
         seat = game.position.turn.seat
         if match.logged_bytes[seat] >= MAX_BYTES_A_SEAT:
             action: Action = Resign("limit")

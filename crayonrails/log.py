@@ -16,10 +16,10 @@ from msgspec import Meta, Struct
 from crayonrails.actions import Action
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile, DeckCard
+from crayonrails.display.reasons import Reasons
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Event
 from crayonrails.names import composed
-from crayonrails.showing.reasons import Reasons
 from crayonrails.system.files import check_json_size, located, read_bytes
 
 MAX_LOG_BYTES = 512 * 2**20

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from crayonrails.system.appending import LineFile
 from crayonrails.system.atomic import WriteError, is_stream, write_output
+from crayonrails.system.line_file import LineFile
 
 
 class LogFile:

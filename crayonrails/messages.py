@@ -6,6 +6,9 @@ from msgspec import Meta, Struct, field
 
 from crayonrails.actions import Action, Coordinate, snake_case
 from crayonrails.boardfile import BoardFile
+from crayonrails.display.coaching import Advice, Lesson
+from crayonrails.display.frames import Frame, Setting
+from crayonrails.display.reasons import Reasons
 from crayonrails.errors import CrayonError
 from crayonrails.events import Event
 from crayonrails.local import MAX_ACTIONS_A_TURN
@@ -15,9 +18,6 @@ from crayonrails.names import MAX_NAME_LENGTH
 from crayonrails.position import Position
 from crayonrails.queries.offers import Choice, Offer
 from crayonrails.rules import MAX_PLAYERS
-from crayonrails.showing.coaching import Advice, Lesson
-from crayonrails.showing.reasons import Reasons
-from crayonrails.showing.recording import Frame, Setting
 
 PROTOCOL = 1
 MIN_TOKEN_LENGTH = 16

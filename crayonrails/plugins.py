@@ -1,35 +1,48 @@
-"""What one package offers another, found by name through entry points."""
+"""Finds installed bots, parts and boards by name, through entry points."""
 
-from functools import cache
+from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
 from crayonrails.errors import BadInput
 from crayonrails.names import Names
 
 WEIGHTS_VARIABLE = "CRAYONRAILS_WEIGHTS"
-"""It names a folder of learned weights, which the installed bots use in place of their own."""
+"""This variable names a folder of learned weights, which the installed bots use in place of their own."""
+
+T = TypeVar("T")
 
 
-class Plugins:
-    """The entry points of the group `crayonrails.<kind>s`."""
+class PluginGroup(Generic[T]):
+    """The entry points of the group `crayonrails.<kind>s`, each of which loads a `T`. They are read on first use."""
 
     def __init__(self, kind: str) -> None:
-        self._entries: dict[str, EntryPoint] = {
-            entry.name: entry for entry in entry_points(group=f"crayonrails.{kind}s")
-        }
-        if not self._entries:
-            raise BadInput(f"no {kind} is installed; run `pip install .` in the project's folder")
-        self.installed = sorted(self._entries)
-        self.packages = {entry.module.partition(".")[0] for entry in self._entries.values()}
-        self.names = Names(kind, self.installed)
+        self._kind = kind
+
+    @cached_property
+    def _entries(self) -> dict[str, EntryPoint]:
+        if entries := entry_points(group=f"crayonrails.{self._kind}s"):
+            return {entry.name: entry for entry in entries}
+        raise BadInput(f"no {self._kind} is installed; run `pip install .` in the project's folder")
+
+    @property
+    def names(self) -> Names:
+        return Names(self._kind, self.installed)
+
+    @property
+    def installed(self) -> list[str]:
+        return sorted(self._entries)
+
+    @property
+    def packages(self) -> set[str]:
+        return {entry.module.partition(".")[0] for entry in self._entries.values()}
 
     def name_of(self, offered: type) -> str:
         path = f"{offered.__module__}:{offered.__name__}"
         return next((name for name, entry in self._entries.items() if entry.value == path), offered.__name__)
 
-    def load(self, name: str) -> Any:
-        return self._entries[self.names.resolve(name)].load()
+    def load(self, name: str) -> T:
+        return cast(T, self._entries[self.names.resolve(name)].load())
 
 
-plugins = cache(Plugins)
+SERVICES = PluginGroup[Any]("service")

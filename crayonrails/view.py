@@ -11,17 +11,17 @@ from crayonrails.events import Built, Event, FerryBuilt, RentPaid, Upgraded
 from crayonrails.hexgrid import Milepost
 from crayonrails.names import Names
 from crayonrails.position import Player, Position
-from crayonrails.queries import choices, following
-from crayonrails.queries.following import Route
+from crayonrails.queries import legal_actions
+from crayonrails.queries.route import Route, next_build, next_move
 from crayonrails.referee.access.paths import ways_are_kept
 from crayonrails.referee.access.ways import ways_of
 from crayonrails.referee.game import apply
-from crayonrails.referee.state import State
+from crayonrails.referee.state import GameState
 from crayonrails.rules import SPENDING_LIMIT, Train
 from crayonrails.track import Track
 
 if TYPE_CHECKING:
-    from crayonrails.queries.routes import RouteFinder
+    from crayonrails.queries.route_finder import RouteFinder
 
 Location = str | City | Milepost
 """A city, its name, or a milepost."""
@@ -30,7 +30,7 @@ TIE_BREAK = 0.001
 """A cost for each step so small that it only picks the shortest of the cheapest routes."""
 
 
-class View(State):
+class View(GameState):
     """One seat's copy of the game. It holds no deck and no seed, and changing it changes no game.
 
     `news` is the events since this seat's last view, and `refusal` the answer to its last action if that was
@@ -97,19 +97,19 @@ class View(State):
         """Every kind of legal action but resigning: one move to each milepost in reach, builds of one section."""
         if self.position.ending or self.position.turn.seat != self.seat:
             return []
-        legal: list[Action] = [action for action in choices.simple_actions(self) if self.is_legal(action)]
-        return [*legal, *choices.moves(self).values(), *choices.sections(self)]
+        legal: list[Action] = [action for action in legal_actions.simple_actions(self) if self.is_legal(action)]
+        return [*legal, *legal_actions.moves(self).values(), *legal_actions.sections(self)]
 
     def deliveries(self) -> list[Deliver]:
         """The deliveries that can be made now."""
-        return [action for action in choices.deliveries(self) if self.is_legal(action)]
+        return [action for action in legal_actions.deliveries(self) if self.is_legal(action)]
 
     def payout(self, delivery: Deliver) -> int:
         return self.hand[delivery.card][delivery.demand].payout
 
     def reachable(self) -> dict[Milepost, tuple[Milepost, ...]]:
         """Each milepost that the train can run to now, with the path of least rent and then of fewest steps."""
-        return {to: move.path for to, move in choices.moves(self).items()}
+        return {to: move.path for to, move in legal_actions.moves(self).items()}
 
     def price(self, action: Action) -> int:
         """What `action` costs in track, train or rent. Raises `Refusal` if it is illegal."""
@@ -132,19 +132,19 @@ class View(State):
 
     def next_build(self, route: Route | None) -> Build | BuildFerry | None:
         """The most that may be built now of the first gap in `route`, if anything."""
-        return following.next_build(self, self.seat, route, self.is_legal) if route else None
+        return next_build(self, self.seat, route, self.is_legal) if route else None
 
     def next_move(self, route: Route | None) -> Move | Cross | None:
         """The longest run along `route` that is legal now, or its ferry crossing, if any."""
-        return following.next_move(self, route, self.is_legal) if route else None
+        return next_move(self, route, self.is_legal) if route else None
 
     def _finder(self, step_cost: float) -> "RouteFinder":
         if step_cost not in self._finders:
-            from crayonrails.queries.routes import RouteFinder  # Only bots that ask for routes wait for scipy.
+            from crayonrails.queries.route_finder import RouteFinder  # Only bots that ask for routes wait for scipy.
 
             if not step_cost >= 0:
                 raise BadInput(f"step_cost is 0 or more, not {step_cost}")
-            state = State(self.board, self.position, self.track)
+            state = GameState(self.board, self.position, self.track)
             self._finders[step_cost] = RouteFinder(state, self.seat, step_cost)
         return self._finders[step_cost]
 
@@ -167,7 +167,7 @@ class Observer:
         self._track = Track(players)
         self._news: list[Event] = []
 
-    def hear(self, events: Iterable[Event]) -> None:
+    def observe(self, events: Iterable[Event]) -> None:
         self._news.extend(events)
 
     def view(self, position: Position, refusal: Refusal | None = None) -> View:

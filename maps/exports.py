@@ -11,7 +11,6 @@ from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile
 from crayonrails.errors import BadInput
 from crayonrails.rules import resolve_rules
-from crayonrails.showing.regions import Division
 from crayonrails.system.atomic import check_output, make_folder, write_outputs
 from crayonrails.system.console import progress
 from crayonrails.system.files import located
@@ -19,7 +18,8 @@ from maps.deck import generate_cards
 from maps.distances import Hauls, measure_hauls
 from maps.drawing.picture import draw_board
 from maps.drawing.tints import draw_regions
-from maps.writing import board_text, deck_text
+from maps.regions import Division
+from maps.serialize import board_text, deck_text
 
 _Job = tuple[Path, Callable[[], str]]
 

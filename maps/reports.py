@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from crayonrails.errors import BadInput
-from crayonrails.loading.finding import board_path, load_board
-from crayonrails.loading.mistakes import MOST_MISTAKES, Mistakes
-from crayonrails.loading.shaping import read_document
-from crayonrails.showing.regions import Division
+from crayonrails.loader.errors import MOST_MISTAKES, Mistakes
+from crayonrails.loader.load import board_path, load_board
+from crayonrails.loader.parse import read_document
 from crayonrails.system.console import print_json, print_table, say
 from maps.cautions import cautions
-from maps.own_board import draft_board
+from maps.draft import draft_board
+from maps.regions import Division
 
 _CITIES_NAMED = 3
 

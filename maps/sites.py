@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from crayonrails.boardfile import Size
 from crayonrails.hexgrid import Milepost
-from maps.regions import ways_in
+from maps.areas import ways_in
 
 CITY_GAP = 3
 """The least number of steps between two cities' centres."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from crayonrails.messages import Limits, Rejected
-from server_stub.net.allowance import Allowance
+from server_stub.net.token_bucket import TokenBucket
 from server_stub.plans import Plan, weight_of
 
 _DAY_SECONDS = 24 * 3600
@@ -18,7 +18,7 @@ class Share:
     def __init__(self, limits: Limits) -> None:
         daily = limits.log_bytes_a_client
         reason = f"a client's games may write {daily:,} bytes of logs a day; try again later"
-        self.log_bytes = Allowance(daily, daily / _DAY_SECONDS, "server_full", reason)
+        self.log_bytes = TokenBucket(daily, daily / _DAY_SECONDS, "server_full", reason)
         self.last_thought = 0.0
         """When one of the server's bots last began a decision in its games."""
 

@@ -68,7 +68,7 @@ def serve(
     from crayonrails.messages import Limits
     from crayonrails.online.connection import is_loopback
     from crayonrails.rules import parse_overrides
-    from server_stub.net.stopping import serve_until_stopped
+    from server_stub.net.shutdown import serve_until_stopped
     from server_stub.server import Running, Settings, running_server
     from server_stub.storage.claims import Identity
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from crayonrails.display.coaching import Lesson
+from crayonrails.display.frames import Recorder
 from crayonrails.log import Log
-from crayonrails.showing.coaching import Lesson
-from crayonrails.showing.recording import Recorder
-from server_stub.bundling import bundle, page_file
+from server_stub.bundle import bundle, page_file
 
 _STYLES = ("base.css", "board.css", "game.css", "lobby.css")
 _FRAMES_AT_ONCE = 1000

@@ -30,7 +30,7 @@ class HouseBot:
             on_failure = partial(logger.error, "%s forfeits game %s: %s", self._bot.name, message.game)
             board, manner = self._plan.board, Manner(True, self._plan.pause_seconds)
             self._player = Autoplayer(board, len(message.seats), seat, make_bot, self._think, on_failure, manner)
-        if isinstance(message, State | Update) and (decision := self._player.hear(message)):
+        if isinstance(message, State | Update) and (decision := self._player.observe(message)):
             decision.add_done_callback(self._act)
 
     def _act(self, decision: asyncio.Future[Act]) -> None:

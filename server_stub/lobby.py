@@ -18,12 +18,12 @@ from server_stub.admission import Share, check_capacity, check_share
 from server_stub.outbox import Peer
 from server_stub.plans import Plan
 from server_stub.room import Guest, Room, token_hash
-from server_stub.saving import Runner, Saver, at_once, cause_of
+from server_stub.saver import Runner, Saver, at_once, cause_of
 from server_stub.storage.archive import Archive, SavedGame
 from server_stub.storage.game_files import Secrets
 from server_stub.storage.game_ids import new_game_id
 from server_stub.storage.waiting_list import WaitingGame
-from server_stub.table import Letter, Table
+from server_stub.table import Envelope, Table
 
 logger = logging.getLogger(__name__)
 
@@ -285,7 +285,7 @@ class Lobby:
         else:
             self._play(room, table, partial(table.enforce_limits, now))
 
-    def _play(self, room: Room, table: Table, change: Callable[[], list[Letter]]) -> None:
+    def _play(self, room: Room, table: Table, change: Callable[[], list[Envelope]]) -> None:
         position = table.match.game.position
         turn = position.turn
         try:

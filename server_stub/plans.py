@@ -14,7 +14,7 @@ from crayonrails.board import Board
 from crayonrails.boardfile import NO_MILEPOST, BoardFile
 from crayonrails.bot import BotType, installed_bot
 from crayonrails.errors import BadInput
-from crayonrails.loading.finding import installed_board
+from crayonrails.loader.load import installed_board
 from crayonrails.messages import Limits, Setup
 from crayonrails.referee.game import cards_in_play, check_table
 from crayonrails.rules import checked_rules

@@ -13,7 +13,7 @@ from server_stub.admission import Share
 from server_stub.outbox import Outbox, Peer
 from server_stub.plans import Plan
 from server_stub.storage.game_files import GameFiles
-from server_stub.table import Letter, Table
+from server_stub.table import Envelope, Table
 
 
 class Priority(IntEnum):
@@ -123,7 +123,7 @@ class Room:
             if table and table.is_over:
                 self.outbox.send(peer, Over(self.game_id, table.match.result()))
 
-    def deliver(self, letters: Iterable[Letter]) -> None:
+    def deliver(self, letters: Iterable[Envelope]) -> None:
         seated = self._seated()
         for seat, message in letters:
             for peer in self.watchers if seat is None else [seated[seat]]:

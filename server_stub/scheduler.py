@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from crayonrails.system.workers import Workers
+from crayonrails.system.threads import ThreadPool
 from server_stub.room import Priority, Room
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class _Job:
 class Scheduler:
     """Threads share the interpreter, so a bot that thinks slows all the others. Games of lower priority give way."""
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: ThreadPool) -> None:
         self._workers = workers
         self._queue: list[_Job] = []
         self._running: dict[_Job, Priority] = {}

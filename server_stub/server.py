@@ -16,15 +16,15 @@ from websockets.asyncio.server import Server
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile
 from crayonrails.errors import BadInput
-from crayonrails.loading.finding import DEFAULT_BOARD
+from crayonrails.loader.load import DEFAULT_BOARD
 from crayonrails.messages import Limits
 from crayonrails.online.connection import is_loopback
-from crayonrails.system.workers import Workers
+from crayonrails.system.threads import ThreadPool
 from server_stub.admission import shares_by_address
-from server_stub.front_door import FrontDoor
 from server_stub.house_bot import HouseBot
+from server_stub.http import FrontDoor
 from server_stub.lobby import Lobby
-from server_stub.net.listening import listening
+from server_stub.net.listener import listening
 from server_stub.plans import Planner, shared_board
 from server_stub.scheduler import THREADS_IN_ALL, Scheduler
 from server_stub.services import Services
@@ -81,7 +81,7 @@ async def running_server(settings: Settings) -> AsyncIterator[Running]:
     usual = settings.board if isinstance(settings.board, Board) else shared_board(settings.board, settings.rules)
     with ExitStack() as stack:
         thinkers, planners, chores, syncers, advisers = (
-            stack.enter_context(Workers(count)) for count in (THREADS_IN_ALL, _THREADS, _THREADS, _SYNCS_AT_ONCE, 1)
+            stack.enter_context(ThreadPool(count)) for count in (THREADS_IN_ALL, _THREADS, _THREADS, _SYNCS_AT_ONCE, 1)
         )
         lobby = Lobby(limits, usual, archive, partial(HouseBot, Scheduler(thinkers)), syncers.run)
         planner = Planner(limits, usual.file, settings.rules)
@@ -109,7 +109,7 @@ async def running_server(settings: Settings) -> AsyncIterator[Running]:
             yield Running(url, lobby, server, archive)
 
 
-async def _resume_games(lobby: Lobby, archive: Archive, chores: Workers) -> None:
+async def _resume_games(lobby: Lobby, archive: Archive, chores: ThreadPool) -> None:
     await chores.run(archive.measure)
     running = await chores.run(lambda: {saved.game_id: saved for saved in archive.unfinished_games()})
     waiting = await chores.run(lambda: list(archive.waiting.games(running)))
@@ -125,7 +125,7 @@ async def _run_clocks(lobby: Lobby) -> None:
         lobby.tick(time.monotonic())
 
 
-async def _watch_the_cap(lobby: Lobby, archive: Archive, chores: Workers) -> None:
+async def _watch_the_cap(lobby: Lobby, archive: Archive, chores: ThreadPool) -> None:
     """While the logs are at their cap, it looks whether the operator has moved some away."""
     while True:
         if lobby.logs_are_full:

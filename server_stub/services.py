@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crayonrails.messages import Limits, Rejected
-from crayonrails.system.workers import Workers
+from crayonrails.system.threads import ThreadPool
 from server_stub.admission import Share
 from server_stub.lobby import Lobby
 from server_stub.outbox import Peer
@@ -20,9 +20,9 @@ class Services(NamedTuple):
     lobby: Lobby
     planner: Planner
     archive: Archive | None
-    planners: Workers
-    chores: Workers
-    advisers: Workers
+    planners: ThreadPool
+    chores: ThreadPool
+    advisers: ThreadPool
     awaiting_advice: set[Peer]
     share_of: Callable[[str], Share]
 

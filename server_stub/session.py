@@ -8,14 +8,15 @@ from functools import partial
 import msgspec
 
 from crayonrails import messages
+from crayonrails.bot import BOTS
 from crayonrails.errors import BadInput
+from crayonrails.loader.load import BOARDS
 from crayonrails.messages import PROTOCOL, Error, Hello, Join, Question, Rejected, Reply, Request, Setup
-from crayonrails.plugins import plugins
-from server_stub.desk import Desk
-from server_stub.net.allowance import Allowance
-from server_stub.net.line import Line
-from server_stub.net.reading import GREETING_BYTES, read_request
+from server_stub.net.connection import Connection
+from server_stub.net.parse import GREETING_BYTES, read_request
+from server_stub.net.token_bucket import TokenBucket
 from server_stub.plans import Plan, warm_up
+from server_stub.queries import Desk
 from server_stub.services import Services
 
 logger = logging.getLogger(__name__)
@@ -27,16 +28,16 @@ _decode = msgspec.json.Decoder(Request).decode
 
 
 class Session:
-    def __init__(self, services: Services, socket: Line) -> None:
+    def __init__(self, services: Services, socket: Connection) -> None:
         self._services = services
         self._lobby = services.lobby
         self._limits = limits = services.limits
         self._socket = socket
         rate, work = limits.messages_a_second, limits.work_seconds_a_minute
-        self._messages = Allowance(
+        self._messages = TokenBucket(
             limits.message_burst, rate, "too_fast", f"more than {rate} messages a second, apart from playing"
         )
-        self._work = Allowance(
+        self._work = TokenBucket(
             work, work / 60, "busy", f"a connection gets {work:g} seconds of work a minute; ask again shortly"
         )
         self._share = services.share_of(socket.remote_address[0])
@@ -49,7 +50,7 @@ class Session:
         await self._greet()
         try:
             while True:
-                data = await self._socket.hear()
+                data = await self._socket.observe()
                 self._messages.spend(1 + len(data) // _BYTES_A_MESSAGE)
                 await self._answer(data)
         finally:
@@ -65,7 +66,7 @@ class Session:
             raise Rejected("wrong_protocol", f"this server speaks protocol {PROTOCOL}, not {hello.protocol!s:.20}")
         if key and not hmac.compare_digest(hello.key.encode(), key.encode()):
             raise Rejected("wrong_key", "the key is wrong" if hello.key else "this server needs a key")
-        self.send(messages.Welcome(PROTOCOL, plugins("board").installed, plugins("bot").installed, limits))
+        self.send(messages.Welcome(PROTOCOL, BOARDS.installed, BOTS.installed, limits))
 
     async def _answer(self, data: bytes) -> None:
         try:

@@ -7,19 +7,19 @@ import msgspec
 from msgspec.structs import replace
 
 from crayonrails.actions import Action, Cause, Resign
+from crayonrails.display.reasons import Reasons
 from crayonrails.errors import Refusal
 from crayonrails.events import Event, TurnBegan
 from crayonrails.log import Entry, Log, Refused
 from crayonrails.match import Match
 from crayonrails.messages import MORE_RULES, Act, Limits, Over, Rejected, Reply, State, Update
-from crayonrails.showing.reasons import Reasons
 from crayonrails.view import View
 
 _OWN_FORFEITS: dict[Cause, str] = {"error": "the bot raised an error", "limit": "the bot did not end its turn"}
 """Those that a player reports itself."""
 
 
-class Letter(NamedTuple):
+class Envelope(NamedTuple):
     """A message for a seat, or for every watcher if `seat` is None."""
 
     seat: int | None
@@ -96,7 +96,7 @@ class Table:
         if seat != (on_turn := self._game.position.turn.seat):
             raise Rejected("out_of_turn", f"R8: it is the turn of seat {on_turn}, not of seat {seat}")
 
-    def act(self, seat: int, act: Act, now: float) -> list[Letter]:
+    def act(self, seat: int, act: Act, now: float) -> list[Envelope]:
         """Raises `Rejected`, with nothing logged, unless it is this seat's move at this step."""
         self.check_move(seat, act.step)
         if act.reasons and len(msgspec.json.encode(act.reasons)) > self._limits.reasons_bytes:
@@ -110,7 +110,7 @@ class Table:
         """The player on turn is not charged for the last `seconds`."""
         self._turn_began = min(self._turn_began + seconds, now)
 
-    def enforce_limits(self, now: float) -> list[Letter]:
+    def enforce_limits(self, now: float) -> list[Envelope]:
         """Resigns for a player who holds the table up."""
         letters = []
         while not self.is_over and (reason := self._overstep(now)):
@@ -132,16 +132,16 @@ class Table:
 
     def _submit(
         self, actor: int, action: Action, now: float, reasons: Reasons | None = None, forfeit: str | None = None
-    ) -> list[Letter]:
+    ) -> list[Envelope]:
         hints = self.hints[actor] - self.match.hints[actor]
         try:
             events, refused = self.match.submit(actor, action, reasons, hints), None
         except Refusal as refusal:
             events, refused = [], Refused.of(refusal)
         self._record(Entry(actor, action, events, refused, None, hints), now)
-        letters = [Letter(seat, self._update_for(seat, actor, events, now, forfeit)) for seat in self._audience]
+        letters = [Envelope(seat, self._update_for(seat, actor, events, now, forfeit)) for seat in self._audience]
         if self.is_over:
-            letters += [Letter(seat, Over(self.game_id, self.match.result())) for seat in self._audience]
+            letters += [Envelope(seat, Over(self.game_id, self.match.result())) for seat in self._audience]
         return letters
 
     def _record(self, entry: Entry, now: float) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 import pytest
 
-from agent.parts.profiles import profile_bot
+from agent.parts.profiles import load_profile
 from run_agent import root
 
 PROJECT = Path(__file__).parents[1]
@@ -50,8 +50,8 @@ def test_its_commands_run_and_its_profiles_load(page, tmp_path, monkeypatch):
     for name, value in re.findall(r"export (\w+)=(\S+)", "".join(blocks(page))):
         monkeypatch.setenv(name, value)
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
-    (tmp_path / "agent" / "rulebook").mkdir(parents=True)
-    shutil.copytree(PROJECT / "agent" / "learning" / "weights", tmp_path / "shipped")
+    (tmp_path / "agent" / "papers" / "rulebook").mkdir(parents=True)
+    shutil.copytree(PROJECT / "agent" / "models", tmp_path / "shipped")
     profiles = []
     for text in blocks(page, "toml"):
         if "[project." not in text and "service =" not in text:
@@ -72,7 +72,7 @@ def test_its_commands_run_and_its_profiles_load(page, tmp_path, monkeypatch):
             done = subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True)
             assert done.returncode == 0, f"{text}\n{done.stderr}"
     for profile in profiles:
-        assert profile_bot(profile).parts
+        assert load_profile(str(profile), Path()).cls.parts
 
 
 @each_page

@@ -1,21 +1,15 @@
 """The planners that the project ships, from the weakest to the strongest."""
 
-from agent.htn.planning_bot import PlanningBot
-from agent.parts.choosers import ByPhase, LookingAhead, OneCardAtATime, Tours
+from agent.parts.choosers import LookingAhead, OneCardAtATime, Tours
 from agent.parts.knowledge import LearnedValue, SparesByPayout, SparesByPlace
-from agent.parts.routers import AStar, SelectingAStar, WaryAStar
+from agent.parts.planning_bot import PlanningBot
+from agent.parts.routers import AStar, WaryAStar
 
 
 class Greedy(PlanningBot):
     """Serves one card at a time."""
 
     parts = (AStar(), OneCardAtATime())
-
-
-class Classic(PlanningBot):
-    """Learns which heuristic to search with, and which city to go to in each phase of the game."""
-
-    parts = (SelectingAStar(), ByPhase())
 
 
 class Plain(PlanningBot):

@@ -6,9 +6,9 @@ from importlib.metadata import distribution
 from importlib.util import module_from_spec, spec_from_file_location
 from typing import Any, NamedTuple
 
-from agent.knowledge.spare_loads import SpareLoads
 from agent.tours.chooser import Chooser
 from agent.tours.plan import Plan
+from agent.tours.spare_loads import SpareLoads
 from crayonrails.actions import Action
 from crayonrails.errors import Refusal
 from crayonrails.view import View
@@ -33,14 +33,14 @@ gtpyhop.set_recursive_planning("recursive_dfs")
 gtpyhop.Domain("crayonrails")
 
 
-class Moment(NamedTuple):
-    """The HTN's state: the bot's parts, and the view and the plan as they will be after the steps so far."""
+class PlanningState(NamedTuple):
+    """The HTN's wrapper: the bot's parts, and the view and the plan as they will be after the steps so far."""
 
     chooser: Chooser
     spare_loads: SpareLoads | None
     view: View
     plan: Plan
-    surprise: str | None
+    replan_reason: str | None
     """Why the plan must be made anew, if it must."""
     waiting: bool = False
     """The last step draws a card or ends the turn, so nothing can be planned beyond it."""
@@ -59,35 +59,35 @@ class Step(NamedTuple):
 Subtasks = list[Step | str]
 """Steps, and the names of tasks."""
 
-Method = Callable[[Moment], Subtasks | None]
+Method = Callable[[PlanningState], Subtasks | None]
 """None means that the method does not apply."""
 
-Trail = tuple[str, ...]
+TaskPath = tuple[str, ...]
 """The tasks above a step, from the root."""
 
 
-class _State(gtpyhop.State):  # type: ignore[name-defined, misc]
-    """GTPyhop deep-copies and compares the state at each action. A moment never changes, so neither is needed."""
+class _Wrapper(gtpyhop.State):  # type: ignore[name-defined, misc]
+    """GTPyhop deep-copies and compares the state at each action. A state never changes, so neither is needed."""
 
-    def __init__(self, moment: Moment) -> None:
-        super().__init__("turn", moment=moment)
+    def __init__(self, state: PlanningState) -> None:
+        super().__init__("turn", state=state)
 
-    def copy(self, new_name: str | None = None) -> "_State":
-        return _State(self.moment)
+    def copy(self, new_name: str | None = None) -> "_Wrapper":
+        return _Wrapper(self.state)
 
     def __ne__(self, other: object) -> bool:
         return True
 
 
-def take_step(state: _State, step: Step, trail: Trail) -> _State | bool:
+def take_step(wrapper: _Wrapper, step: Step, task_path: TaskPath) -> _Wrapper | bool:
     """The referee itself is the model of every action, so a plan holds nothing that it would refuse."""
-    moment = state.moment
+    state = wrapper.state
     try:
-        view = moment.view.after(step.action) if step.action else moment.view
+        view = state.view.after(step.action) if step.action else state.view
     except Refusal:
         return False
-    state.moment = Moment(moment.chooser, moment.spare_loads, view, step.plan, None, step.waits)
-    return state
+    wrapper.state = PlanningState(state.chooser, state.spare_loads, view, step.plan, None, step.waits)
+    return wrapper
 
 
 gtpyhop.declare_actions(take_step)
@@ -96,21 +96,21 @@ gtpyhop.declare_actions(take_step)
 def declare_task(task: str, methods: Sequence[Method]) -> None:
     """The methods are tried in order. A task that calls itself stays at one level of the printed tree."""
 
-    def adapt(method: Method) -> Callable[[_State, Trail], list[tuple[Any, ...]] | None]:
-        def refine(state: _State, above: Trail) -> list[tuple[Any, ...]] | None:
-            subtasks = [] if state.moment.waiting else method(state.moment)
+    def adapt(method: Method) -> Callable[[_Wrapper, TaskPath], list[tuple[Any, ...]] | None]:
+        def refine(wrapper: _Wrapper, above: TaskPath) -> list[tuple[Any, ...]] | None:
+            subtasks = [] if wrapper.state.waiting else method(wrapper.state)
             if subtasks is None:
                 return None
-            trail = above if task in above else (*above, task)
-            return [("take_step", sub, trail) if isinstance(sub, Step) else (sub, trail) for sub in subtasks]
+            task_path = above if task in above else (*above, task)
+            return [("take_step", sub, task_path) if isinstance(sub, Step) else (sub, task_path) for sub in subtasks]
 
         return refine
 
     gtpyhop.declare_task_methods(task, *map(adapt, methods))
 
 
-def find_steps(moment: Moment, task: str) -> list[tuple[Step, Trail]]:
-    found = gtpyhop.find_plan(_State(moment), [(task, ())])
+def find_steps(state: PlanningState, task: str) -> list[tuple[Step, TaskPath]]:
+    found = gtpyhop.find_plan(_Wrapper(state), [(task, ())])
     if found is False:
         raise RuntimeError(f"no method of {task} applies, although ending the turn always should")
-    return [(step, trail) for _, step, trail in found]
+    return [(step, task_path) for _, step, task_path in found]

@@ -1,16 +1,17 @@
 """Asks the HTN for steps, hands them out one by one, and watches the results for a reason to plan again."""
 
 from collections import deque
+from collections.abc import Callable
 
-from agent.htn.engine import Moment, Step
-from agent.htn.explaining import reasons_for
-from agent.htn.tasks import plan_turn
-from agent.knowledge.spare_loads import SpareLoads
+from agent.htn.domain import plan_turn
+from agent.htn.engine import PlanningState, Step
+from agent.htn.explain import reasons_for
 from agent.tours.chooser import Chooser
 from agent.tours.plan import Plan
+from agent.tours.spare_loads import SpareLoads
 from crayonrails import Action, View
+from crayonrails.display.reasons import Explain
 from crayonrails.events import Drew, Event, EventDrawn, GoalRaised, Taxed
-from crayonrails.showing.reasons import Explain
 
 
 class Executor:
@@ -23,15 +24,15 @@ class Executor:
         self._surprise: str | None = "there is no plan yet"
 
     def next_action(self, view: View) -> Action:
-        self.chooser.hear(view)
+        self.chooser.observe(view)
         for event in view.news:
             self._surprise = self._surprise or _surprise(event, view.seat)
         if view.refusal:
             self._surprise = f"an action was refused ({view.refusal})"
         if self._surprise or not self._steps:
-            steps = plan_turn(Moment(self.chooser, self._spare_loads, view, self.plan, self._surprise))
+            steps = plan_turn(PlanningState(self.chooser, self._spare_loads, view, self.plan, self._surprise))
             if self.explain:
-                self.explain(reasons_for(self.chooser.surveyor.graph, view, steps))
+                self.explain(reasons_for(self.chooser.evaluator.graph, view, steps))
             self._steps = deque(step for step, _ in steps)
             if not view.position.turn.lost:
                 self._surprise = None
@@ -40,6 +41,11 @@ class Executor:
             self.plan = step.plan
             if step.action:
                 return step.action
+
+
+def htn_policy(spare_loads: SpareLoads | None, chooser: Chooser) -> Callable[[View], Action]:
+    """The HTN in the form that a rollout takes."""
+    return Executor(chooser, spare_loads).next_action
 
 
 def _surprise(event: Event, seat: int) -> str | None:

@@ -3,12 +3,12 @@
 from functools import cache, partial
 from pathlib import Path
 
-from agent.knowledge.spare_loads import SpareLoads, SpareLoadsByPlace
-from agent.knowledge.value import Value, ValueWeights
-from agent.learning.store import weights_path
+from agent.core.value import ValueNetwork, ValueWeights
+from agent.models.store import weights_path
 from agent.parts.part import Assembly, Part
-from agent.tours.settings import FOR_THE_VALUE
-from agent.tours.valuing import ValueScorer, is_familiar
+from agent.tours.settings import VALUE_SETTINGS
+from agent.tours.spare_loads import SpareLoads, SpareLoadsByPlace
+from agent.tours.value_scorer import ValueScorer, is_in_training_range
 from crayonrails.system.files import read_json
 
 
@@ -21,18 +21,18 @@ class LearnedValue(Part, frozen=True):
         _values()
 
     def fit(self, assembly: Assembly) -> None:
-        if value := next((value for value in _values() if is_familiar(value, assembly.graph)), None):
+        if value := next((value for value in _values() if is_in_training_range(value, assembly.graph)), None):
             assembly.make_scorer, assembly.scores_turns = partial(ValueScorer, value), True
-            assembly.settings = FOR_THE_VALUE
+            assembly.settings = VALUE_SETTINGS
 
 
-def _values() -> list[Value]:
+def _values() -> list[ValueNetwork]:
     return [_value(weights_path(name)) for name in ("value", "broad-value")]
 
 
 @cache
-def _value(path: Path) -> Value:
-    return Value(read_json(path, ValueWeights))
+def _value(path: Path) -> ValueNetwork:
+    return ValueNetwork(read_json(path, ValueWeights))
 
 
 class SparesByPayout(Part, frozen=True):

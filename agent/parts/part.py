@@ -7,14 +7,15 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from agent.knowledge.spare_loads import SpareLoads
-from agent.routing.graph import Graph, graph_of
 from agent.routing.router import Router
 from agent.tours.chooser import Chooser
-from agent.tours.scoring import Scorer, ScorerFactory
+from agent.tours.scorer import Scorer, ScorerFactory
 from agent.tours.settings import TourSettings
+from agent.tours.spare_loads import SpareLoads
 from crayonrails import Board
 from crayonrails.bot import Budget
+from crayonrails.graph.arrays import Graph, graph_of
+from crayonrails.plugins import PluginGroup
 
 SEAMS = ("router", "knowledge", "chooser")
 """In the order of fitting, since each uses those before it."""
@@ -56,6 +57,9 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
 
     def fit(self, assembly: Assembly) -> None:
         raise NotImplementedError
+
+
+PARTS = PluginGroup[type[Part]]("part")
 
 
 def assemble(parts: Iterable[Part], board: Board, rng: Random, budget: Budget) -> Assembly:

@@ -2,34 +2,41 @@
 
 import re
 import tomllib
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import inspect
 
-from agent.bots.stock import Swift
-from agent.htn.planning_bot import PlanningBot
-from agent.parts.part import SEAMS, Part
+from agent.parts.part import PARTS, SEAMS, Part
+from agent.parts.planning_bot import PlanningBot
 from crayonrails import BadInput, Bot
-from crayonrails.names import Names
-from crayonrails.plugins import plugins
+from crayonrails.bot import BotType
+from crayonrails.names import Names, clean_name
 from crayonrails.system.console import plain_text
 from crayonrails.system.files import located, read_bytes, to_text, typed_path
 
 MAX_BYTES = 2**16
 MAX_DOTS_A_LINE = 500
 """tomllib's memory grows with the square of a dotted key's length: 4 GB for one that fills the file."""
+_DEFAULT_PARTS = {"router": "wary-a-star", "knowledge": ["value", "spares-by-place"], "chooser": "tours"}
+"""The parts of `swift`, for a seam that the file leaves out."""
 
 
-def profile_bot(path: Path) -> type[Bot]:
-    """The service `profile`. A seam that the file leaves out has the parts of `swift`."""
+def load_profile(typed: str, folder: Path) -> BotType:
+    """The `BotLoader` for names that end in `.toml`."""
+    path = (folder / typed_path(typed)).absolute()
+    return BotType(clean_name(plain_text(path.stem), "profile"), _bot_class(path), file=path)
+
+
+@cache
+def _bot_class(path: Path) -> type[Bot]:
     data = read_bytes(path, MAX_BYTES)
     with located(path):
-        keys = Names("key", [*SEAMS, *plugins("part").installed])
+        keys = Names("key", [*SEAMS, *PARTS.installed])
         tables = keys.resolve_keys(_parse(to_text(data)))
-        listed = {seam: _part_names(seam, tables.pop(seam, None)) for seam in SEAMS}
+        listed = {seam: _part_names(seam, tables.pop(seam, _DEFAULT_PARTS[seam])) for seam in SEAMS}
         names = [name for seam in SEAMS for name in listed[seam]]
         if unused := tables.keys() - set(names):
             raise BadInput(f"[{min(unused)}] sets a part that no seam lists")
@@ -54,24 +61,20 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _part_names(seam: str, written: object) -> list[str]:
-    installed = plugins("part")
-    if written is None:
-        stock = [type(part) for part in Swift.parts if part.seam == seam]
-        return [installed.name_of(kind) for kind in stock]
     typed = [written] if isinstance(written, str) else written
     if not isinstance(typed, list) or not all(isinstance(name, str) for name in typed):
         raise BadInput(f"{seam} is a part's name or a list of names")
     with located(seam):
-        names = [installed.names.resolve(name) for name in typed]
+        names = [PARTS.names.resolve(name) for name in typed]
         Names("part", names)
         for name in names:
-            if (own := installed.load(name).seam) != seam:
+            if (own := PARTS.load(name).seam) != seam:
                 raise BadInput(f"{name} belongs under {own}")
     return names
 
 
 def _part(name: str, table: object, folder: Path) -> Part:
-    kind: type[Part] = plugins("part").load(name)
+    kind = PARTS.load(name)
     with located(f"[{name}]"):
         if not isinstance(table, dict):
             raise BadInput("a part's settings are a table")
@@ -119,4 +122,4 @@ def _check_fit(listed: dict[str, list[str]], parts: dict[str, Part]) -> None:
     for name, part in parts.items():
         for needed in part.needs:
             if not any(isinstance(other, needed) for other in parts.values()):
-                raise BadInput(f"{name} needs {plugins('part').name_of(needed)} under {needed.seam}")
+                raise BadInput(f"{name} needs {PARTS.name_of(needed)} under {needed.seam}")

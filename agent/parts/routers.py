@@ -1,17 +1,17 @@
 """The routers built on the modified A*."""
 
-from agent.learning.store import load_weights
+from agent.models.store import load_weights
 from agent.parts.part import Assembly, Part
-from agent.routing.network import Network, WaryWeights, Weights
+from agent.routing.network import EdgeWeights, Network, WaryEdgeWeights
 from agent.routing.router import Router
-from agent.routing.selector import Branch
+from agent.routing.selector import TreeNode
 
 
 class AStar(Part, frozen=True):
     """Searches by precomputed distances, and always finds the cheapest route."""
 
     seam = "router"
-    weights: Weights = Weights()
+    weights: EdgeWeights = EdgeWeights()
 
     def fit(self, assembly: Assembly) -> None:
         assembly.router = Router(Network(assembly.graph, self.weights))
@@ -20,14 +20,14 @@ class AStar(Part, frozen=True):
 class WaryAStar(AStar, frozen=True):
     """Counts rent at more than its face value."""
 
-    weights: WaryWeights = WaryWeights()
+    weights: WaryEdgeWeights = WaryEdgeWeights()
 
 
 class SelectingAStar(AStar, frozen=True):
     """Picks each search's heuristic by the learned selector."""
 
     def warm_up(self) -> None:
-        load_weights("selector", Branch)
+        load_weights("selector", TreeNode)
 
     def fit(self, assembly: Assembly) -> None:
-        assembly.router = Router(Network(assembly.graph, self.weights), load_weights("selector", Branch))
+        assembly.router = Router(Network(assembly.graph, self.weights), load_weights("selector", TreeNode))

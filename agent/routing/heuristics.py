@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from agent.routing import search
+from agent.core import astar
 from agent.routing.network import WEIGHT_OF_A_MILLION, Network
 
 
@@ -12,33 +12,33 @@ class Heuristic(NamedTuple):
 
     @property
     def reads_table(self) -> bool:
-        return self.formula in (search.TABLE, search.JUNCTION)
+        return self.formula in (astar.TABLE, astar.JUNCTION)
 
     def scale(self, network: Network) -> float:
         """The weight of one unit of the formula."""
         if self.reads_table:
             return self.factor
-        if self.formula == search.HEX:
+        if self.formula == astar.HEX:
             # Own track is free, so a step is all that is sure to be paid.
             return self.factor * network.weights.step * network.graph.steps_per_hex
         return self.factor * (network.weights.step + WEIGHT_OF_A_MILLION)
 
 
 PORTFOLIO = {
-    "none": Heuristic(search.NO_HEURISTIC),
-    "hex": Heuristic(search.HEX),
-    "straight-line": Heuristic(search.STRAIGHT_LINE),
-    "manhattan": Heuristic(search.MANHATTAN),
-    "half-manhattan": Heuristic(search.HALF_MANHATTAN),
-    "table×0.9": Heuristic(search.TABLE, 0.9),
-    "table": Heuristic(search.TABLE),
-    "table×1.1": Heuristic(search.TABLE, 1.1),
-    "table×1.25": Heuristic(search.TABLE, 1.25),
-    "table×1.5": Heuristic(search.TABLE, 1.5),
-    "table×2": Heuristic(search.TABLE, 2.0),
-    "junction×0.5": Heuristic(search.JUNCTION, 0.5),
-    "junction×0.75": Heuristic(search.JUNCTION, 0.75),
-    "junction": Heuristic(search.JUNCTION),
+    "none": Heuristic(astar.NO_HEURISTIC),
+    "hex": Heuristic(astar.HEX),
+    "straight-line": Heuristic(astar.STRAIGHT_LINE),
+    "manhattan": Heuristic(astar.MANHATTAN),
+    "half-manhattan": Heuristic(astar.HALF_MANHATTAN),
+    "table×0.9": Heuristic(astar.TABLE, 0.9),
+    "table": Heuristic(astar.TABLE),
+    "table×1.1": Heuristic(astar.TABLE, 1.1),
+    "table×1.25": Heuristic(astar.TABLE, 1.25),
+    "table×1.5": Heuristic(astar.TABLE, 1.5),
+    "table×2": Heuristic(astar.TABLE, 2.0),
+    "junction×0.5": Heuristic(astar.JUNCTION, 0.5),
+    "junction×0.75": Heuristic(astar.JUNCTION, 0.75),
+    "junction": Heuristic(astar.JUNCTION),
 }
 """With nothing rented or planned, `none`, `hex`, `table×0.9` and `table` find a lightest path.
 

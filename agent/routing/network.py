@@ -7,10 +7,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct
 
-from agent.compiling import Ints
-from agent.routing.graph import Graph
-from agent.routing.search import ANY_SECTION, CLOSED, LAND_SECTION, OPEN, OWN, Ground
-from agent.routing.tables import Tables
+from agent.core.astar import ANY_SECTION, CLOSED, LAND_SECTION, OPEN, OWN, EdgeCosts
+from crayonrails.graph.arrays import Graph, Ints
+from crayonrails.graph.distances import DistanceTable
 from crayonrails.hexgrid import Edge
 from crayonrails.referee.access.paths import ways_are_kept
 from crayonrails.referee.access.places import allowances
@@ -24,7 +23,7 @@ _Extra = Annotated[int, Meta(ge=0, le=100)]
 RentWeight = Annotated[int, Meta(ge=-1, le=500)]
 
 
-class Weights(Struct, frozen=True, forbid_unknown_fields=True):
+class EdgeWeights(Struct, frozen=True, forbid_unknown_fields=True):
     """In tenths of a million. An arc weighs `step` for each step, plus its price if it has to be built."""
 
     step: Annotated[int, Meta(ge=1, le=50)] = 5
@@ -36,7 +35,7 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     """For going onto a rival's track. -1 keeps off it."""
 
 
-class WaryWeights(Weights, frozen=True):
+class WaryEdgeWeights(EdgeWeights, frozen=True):
     """A fee also enriches a rival and takes the train from its own line, while track that is built serves again."""
 
     rented_step: _Extra = 10
@@ -44,7 +43,7 @@ class WaryWeights(Weights, frozen=True):
 
 
 class Network:
-    def __init__(self, graph: Graph, weights: Weights) -> None:
+    def __init__(self, graph: Graph, weights: EdgeWeights) -> None:
         self.graph = graph
         self.weights = weights
         arcs = graph.arcs
@@ -61,15 +60,15 @@ class Network:
 
     def _start_afresh(self) -> None:
         graph = self.graph
-        self.ground = Ground(
-            way=np.where(graph.inner, OWN, np.where(self._unbuildable, CLOSED, OPEN)).astype(np.int32),
+        self.costs = EdgeCosts(
+            owner=np.where(graph.inner, OWN, np.where(self._unbuildable, CLOSED, OPEN)).astype(np.int32),
             weight=self._empty_weight.copy(),
             anchor=graph.in_major.copy(),
-            room=np.full((len(graph.sites), 2), _NO_LIMIT, np.int32),
+            sections_allowed=np.full((len(graph.sites), 2), _NO_LIMIT, np.int32),
             step_weight=self.weights.step,
             rent_weight=self.weights.rent,
         )
-        self.tables = Tables(graph, self._empty_weight, graph.best_price, self.weights.step)
+        self.distances = DistanceTable(graph, self._empty_weight, graph.best_price, self.weights.step)
         self.own_nodes = np.zeros(len(graph.mileposts), bool)
         self.rival_nodes = np.zeros(len(graph.mileposts), bool)
         self._sections: dict[Edge, int] = {}
@@ -78,10 +77,10 @@ class Network:
 
     def fork(self) -> "Network":
         """A copy to imagine the future with. It is good while this one is unchanged."""
-        twin, (way, weight, anchor, room, *weights) = copy(self), self.ground
-        twin.ground = Ground(way.copy(), weight.copy(), anchor.copy(), room.copy(), *weights)
+        twin, (way, weight, anchor, room, *weights) = copy(self), self.costs
+        twin.costs = EdgeCosts(way.copy(), weight.copy(), anchor.copy(), room.copy(), *weights)
         twin.own_nodes, twin.rival_nodes = self.own_nodes.copy(), self.rival_nodes.copy()
-        twin.tables, twin._sections = self.tables.fork(), self._sections.copy()
+        twin.distances, twin._sections = self.distances.fork(), self._sections.copy()
         return twin
 
     def sync(self, view: View) -> bool:
@@ -111,7 +110,7 @@ class Network:
 
     def set_open(self, arc: int, is_open: bool) -> None:
         """Closes a free edge or ferry in both directions, or opens it again."""
-        self.ground.way[[arc, self.graph.arcs.twin[arc]]] = OPEN if is_open else CLOSED
+        self.costs.owner[[arc, self.graph.arcs.twin[arc]]] = OPEN if is_open else CLOSED
         self.version += 1
 
     def _set_ferry(self, view: View, ends: Edge, owners: tuple[int, ...]) -> None:
@@ -126,14 +125,14 @@ class Network:
             self._set_way([arc + 1], owners[0])
 
     def _set_way(self, one_way: list[int], way: int) -> None:
-        ground, graph = self.ground, self.graph
+        costs, graph = self.costs, self.graph
         arcs: Ints = np.concatenate((np.array(one_way, np.int32), graph.arcs.twin[one_way]))
-        ground.way[arcs] = way
-        ground.weight[arcs] = self._travel[arcs] + (self.weights.rented_step if way >= 0 else 0)
+        costs.owner[arcs] = way
+        costs.weight[arcs] = self._travel[arcs] + (self.weights.rented_step if way >= 0 else 0)
         if way == OWN:
             nodes = graph.tail[arcs]
-            ground.anchor[nodes] = self.own_nodes[nodes] = True
-            self.tables.add_own(arcs)
+            costs.anchor[nodes] = self.own_nodes[nodes] = True
+            self.distances.add_own(arcs)
         elif way >= 0:
             self.rival_nodes[graph.tail[arcs]] = True
 
@@ -142,7 +141,7 @@ class Network:
         sites = {int(graph.arcs.site[graph.node[at]]) for edge in changed for at in edge if at in board.stations}
         if changed and ways_are_kept(view):
             # R30 gives way at a place that track far from it has made the only way to a major.
-            sites.update(np.flatnonzero(self.ground.room[:, LAND_SECTION] < 2).tolist())
+            sites.update(np.flatnonzero(self.costs.sections_allowed[:, LAND_SECTION] < 2).tolist())
         # Allowances also depend on who is playing and, in the honeymoon game, on the hand.
         circumstances = ([player.resigned for player in view.position.players], board.rules.honeymoon and view.hand)
         if circumstances != self._circumstances:
@@ -153,4 +152,4 @@ class Network:
             for allowance in allowances(view, view.seat, graph.sites[site]):
                 kind = LAND_SECTION if allowance.rule == "R30" else ANY_SECTION
                 room[kind] = min(room[kind], allowance.sections)
-            self.ground.room[site] = room
+            self.costs.sections_allowed[site] = room

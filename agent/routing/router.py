@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.compiling import Floats, Ints
-from agent.routing import search
+from agent.core import astar
+from agent.core.astar import OPEN, EdgeCosts, TourPaths, Workspace
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.network import WEIGHT_OF_A_MILLION, Network
-from agent.routing.search import OPEN, Ground, Layouts, Scratch
-from agent.routing.selector import Branch, situations
+from agent.routing.selector import TreeNode, legs_of_tour
+from crayonrails.graph.arrays import Floats, Ints
 
 _MOST_ARCS = 20_000
 
 
-class Route(NamedTuple):
+class SearchResult(NamedTuple):
     arcs: Ints
     weight: int
     expanded: int
@@ -26,18 +26,18 @@ class Route(NamedTuple):
 class Router:
     """The modified A* over one player's network. Tours are laid with one named heuristic, or with a selector's."""
 
-    def __init__(self, network: Network, heuristic: Branch | str = "table") -> None:
+    def __init__(self, network: Network, heuristic: TreeNode | str = "table") -> None:
         self.network = network
         self._heuristic = heuristic
         graph = network.graph
         nodes, arcs = len(graph.mileposts), len(graph.tail)
-        self._scratch = Scratch(
-            labels=np.zeros((search.LAYERS, nodes, 4), np.int32),
-            heap=np.empty(search.LAYERS * (arcs + nodes) + 1, np.int64),
+        self._scratch = Workspace(
+            labels=np.zeros((astar.LAYERS, nodes, 4), np.int32),
+            heap=np.empty(astar.LAYERS * (arcs + nodes) + 1, np.int64),
             wanted=np.zeros(len(graph.sites), bool),
             drafted_arc=np.zeros(arcs, np.int32),
             drafted_node=np.zeros(nodes, np.int32),
-            drafted_room=network.ground.room.copy(),
+            drafted_room=network.costs.sections_allowed.copy(),
             counters=np.zeros(4, np.int32),
         )
         self._path = np.empty(min(2 * nodes, _MOST_ARCS), np.int32)
@@ -49,41 +49,41 @@ class Router:
         twin.network = self.network.fork()
         return twin
 
-    def route(self, start: int | None, city: int, then: int = -1, heuristic: str = "table") -> Route | None:
+    def route(self, start: int | None, city: int, then: int = -1, heuristic: str = "table") -> SearchResult | None:
         """The way from a node, or from anywhere on the network, to a city, steered by the city after it."""
         network = self.network
         sources = self._network_nodes() if start is None else np.array([start], np.int32)
         chosen = PORTFOLIO[heuristic]
         rows = [city] * chosen.reads_table + [then] * (then >= 0)
-        network.tables.current(rows)
-        search.begin_draft(network.ground, self._scratch)
-        return self._search(network.ground, sources, [city], chosen.formula, chosen.scale(network), then)
+        network.distances.rows_for(rows)
+        astar.reset_planned(network.costs, self._scratch)
+        return self._search(network.costs, sources, [city], chosen.formula, chosen.scale(network), then)
 
-    def lay(self, ground: Ground, origins: Ints, behind: int, cities: Ints, steer: bool) -> Layouts:
-        """Routes whole tours: see `search.lay_tours`. The result is good until the next call."""
+    def route_tours(self, costs: EdgeCosts, origins: Ints, behind: int, cities: Ints, steer: bool) -> TourPaths:
+        """Routes whole tours: see `astar.route_tours`. The result is good until the next call."""
         network, out = self.network, self._blank_layouts(cities)
         formulas, scales = self._heuristics(origins, cities, steer)
-        table = network.tables.current(set(cities.ravel().tolist()) - {-1})
-        search.lay_tours(
-            network.graph.arcs, ground, self._scratch, origins, behind, cities, formulas, scales, table, steer, out
+        table = network.distances.rows_for(set(cities.ravel().tolist()) - {-1})
+        astar.route_tours(
+            network.graph.arcs, costs, self._scratch, origins, behind, cities, formulas, scales, table, steer, out
         )
         return out
 
     def join(self, root: int, cities: Sequence[int], count: int, planned: Ints) -> Ints | None:
         """Sections that join `count` of `cities` to the city `root`, nearest first, once `planned` stands."""
         graph, scratch = self.network.graph, self._scratch
-        way = self.network.ground.way
+        way = self.network.costs.owner
         weight = np.where(way == OPEN, WEIGHT_OF_A_MILLION * graph.best_price, 0).astype(np.int32)
-        ground = self.network.ground._replace(weight=weight, step_weight=0, rent_weight=-1)
+        costs = self.network.costs._replace(weight=weight, step_weight=0, rent_weight=-1)
         needs, sections = np.empty_like(self._path), np.empty(len(graph.tail), np.int32)
-        search.begin_draft(ground, scratch)
-        built = first = search.draft_path(graph.arcs, ground, scratch, planned, needs, sections, 0)
+        astar.reset_planned(costs, scratch)
+        built = first = astar.add_planned(graph.arcs, costs, scratch, planned, needs, sections, 0)
         missing, line = list(cities), graph.arcs.centre[root : root + 1]
         for _ in range(count):
-            route = self._search(ground, line, missing, search.NO_HEURISTIC, 0.0, -1)
+            route = self._search(costs, line, missing, astar.NO_HEURISTIC, 0.0, -1)
             if route is None:
                 return None
-            built = search.draft_path(graph.arcs, ground, scratch, route.arcs, needs, sections, built)
+            built = astar.add_planned(graph.arcs, costs, scratch, route.arcs, needs, sections, built)
             missing.remove(graph.arcs.site[graph.arcs.head[route.arcs[-1]]])
         return sections[first:built].copy()
 
@@ -99,33 +99,33 @@ class Router:
             return np.full_like(cities, fixed.formula), np.full(cities.shape, fixed.scale(network))
         formulas, scales = np.zeros(cities.shape, np.int32), np.zeros(cities.shape)
         for tour, stops in enumerate(cities.tolist()):
-            for leg in situations(network, origins.item(tour), stops, steer):
+            for leg in legs_of_tour(network, origins.item(tour), stops, steer):
                 chosen = PORTFOLIO[heuristic.pick(leg)]
                 formulas[tour, leg.stop], scales[tour, leg.stop] = chosen.formula, chosen.scale(network)
         return formulas, scales
 
-    def _blank_layouts(self, cities: Ints) -> Layouts:
+    def _blank_layouts(self, cities: Ints) -> TourPaths:
         if self._buffers.shape[1] < len(cities):
             self._buffers = np.empty((3, len(cities), self._buffers.shape[2]), np.int32)
         arcs, needs, sections = self._buffers
-        return Layouts(arcs, needs, sections, np.empty_like(cities), np.empty_like(cities))
+        return TourPaths(arcs, needs, sections, np.empty_like(cities), np.empty_like(cities))
 
     def _network_nodes(self) -> Ints:
         """A player with no track yet may start from any major."""
         network = self.network
-        return np.flatnonzero(network.own_nodes if network.own_nodes.any() else network.ground.anchor).astype(np.int32)
+        return np.flatnonzero(network.own_nodes if network.own_nodes.any() else network.costs.anchor).astype(np.int32)
 
     def _search(
-        self, ground: Ground, sources: Ints, goals: list[int], formula: int, scale: float, then: int, behind: int = -1
-    ) -> Route | None:
+        self, costs: EdgeCosts, sources: Ints, goals: list[int], formula: int, scale: float, then: int, behind: int = -1
+    ) -> SearchResult | None:
         scratch, network = self._scratch, self.network
         for goal in goals:
             scratch.wanted[goal] = True
-        scratch.counters[search.EXPANDED] = 0
-        table = network.tables.current(())
-        count = search.search(
-            network.graph.arcs, ground, scratch, sources, behind, goals[0], formula, scale, table, then, self._path
+        scratch.counters[astar.EXPANDED] = 0
+        table = network.distances.rows_for(())
+        count = astar.search(
+            network.graph.arcs, costs, scratch, sources, behind, goals[0], formula, scale, table, then, self._path
         )
         scratch.wanted.fill(False)
         _, _, expanded, weight = scratch.counters.tolist()
-        return Route(self._path[:count].copy(), weight, expanded) if count >= 0 else None
+        return SearchResult(self._path[:count].copy(), weight, expanded) if count >= 0 else None

@@ -11,12 +11,12 @@ from agent.routing.network import Network
 from crayonrails.hexgrid import hex_distance
 
 FEATURES = ("built_share", "earlier_legs", "steered", "distance", "network_size", "gap", "rivals_nearby")
-"""The attributes of `Situation` that a tree may test."""
+"""The attributes of `LegFeatures` that a tree may test."""
 _NEARBY = 4
 
 
 @dataclass(slots=True)
-class Situation:
+class LegFeatures:
     """One leg of a tour. Some features cost more than the search, so they are computed only if a tree tests them."""
 
     network: Network
@@ -50,7 +50,7 @@ class Situation:
         return int(np.count_nonzero(self.network.graph.hex_distances(self.city)[self.network.rival_nodes] <= _NEARBY))
 
 
-def situations(network: Network, origin: int, cities: list[int], steer: bool) -> Iterator[Situation]:
+def legs_of_tour(network: Network, origin: int, cities: list[int], steer: bool) -> Iterator[LegFeatures]:
     """One for each search that a tour from the node `origin` needs. A city of -1 is no stop."""
     arcs, own = network.graph.arcs, network.own_nodes
     built_share = int(np.count_nonzero(own) + np.count_nonzero(network.rival_nodes)) / len(own)
@@ -58,18 +58,18 @@ def situations(network: Network, origin: int, cities: list[int], steer: bool) ->
     start, here, legs = origin, arcs.site.item(origin), 0
     for stop in stops:
         if (city := cities[stop]) != here:
-            yield Situation(network, stop, start, city, built_share, legs, steer and stop != stops[-1])
+            yield LegFeatures(network, stop, start, city, built_share, legs, steer and stop != stops[-1])
             legs += 1
         start, here = arcs.centre.item(city), city
 
 
-class Branch(Struct, frozen=True, forbid_unknown_fields=True):
+class TreeNode(Struct, frozen=True, forbid_unknown_fields=True):
     """A leaf is the name of a heuristic."""
 
     feature: str
     threshold: float
-    at_most: "Branch | str"
-    above: "Branch | str"
+    at_most: "TreeNode | str"
+    above: "TreeNode | str"
 
     def __post_init__(self) -> None:
         if self.feature not in FEATURES:
@@ -78,6 +78,6 @@ class Branch(Struct, frozen=True, forbid_unknown_fields=True):
             if isinstance(side, str) and side not in PORTFOLIO:
                 raise ValueError(f"unknown heuristic {side!r}")
 
-    def pick(self, seen: Situation) -> str:
+    def pick(self, seen: LegFeatures) -> str:
         side = self.at_most if getattr(seen, self.feature) <= self.threshold else self.above
         return side if isinstance(side, str) else side.pick(seen)

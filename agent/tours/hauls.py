@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from agent.compiling import Ints
-from agent.routing.graph import Graph
-from agent.tours.enumeration import ABOARD, DESTINATION, MOST_STOPS, PAYOUT, SOURCE
+from agent.core.enumeration import ABOARD, DESTINATION, MAX_STOPS, PAYOUT, SOURCE, ScoreParams, enumerate_tours
+from agent.routing.network import Network
+from crayonrails.graph import distances
+from crayonrails.graph.arrays import Graph, Ints
 from crayonrails.hexgrid import hex_distance
 from crayonrails.view import View
 
@@ -40,6 +41,37 @@ class Hauls:
 
     def one_at_a_time(self) -> Ints:
         """A tour for each haul by itself."""
-        tours = np.full((len(self.rows), MOST_STOPS), -1, np.int32)
+        tours = np.full((len(self.rows), MAX_STOPS), -1, np.int32)
         tours[:, :2] = np.arange(2 * len(self.rows)).reshape(-1, 2)
         return tours
+
+
+class HandDistances:
+    """Steps and prices among a hand's places: its cities, and after them the origins of its tours."""
+
+    def __init__(self, network: Network, view: View, hauls: Hauls, origins: list[int]) -> None:
+        self._stock = hauls.stock
+        cities = sorted(set(hauls.stop_city.tolist()) - {-1})
+        self._first_origin = len(cities)
+        self._nodes = np.array([*network.graph.arcs.centre[cities], *origins], np.int32)
+        entries = network.distances.rows_for(cities).to(np.array(cities, int), self._nodes[:, None])
+        self.steps, self.price = np.zeros((2, len(self._nodes), len(self._nodes)))
+        self.steps[:, : len(cities)], self.price[:, : len(cities)] = distances.steps(entries), distances.prices(entries)
+        if view.me.at is None:
+            self.steps[len(cities) :] = 0  # The train will be placed at its first pick-up.
+
+        place = np.full(len(network.graph.cities) + 1, ABOARD, np.int32)
+        place[cities] = range(len(cities))
+        self.hauls = hauls.rows.copy()
+        """With places in the stead of cities."""
+        self.hauls[:, SOURCE : DESTINATION + 1] = place[hauls.rows[:, SOURCE : DESTINATION + 1]]
+
+    def shortlist(self, params: ScoreParams, best: int, winners: int) -> tuple[Ints, Ints]:
+        """The `best` tours by cheap score, up to `winners` of the quickest that may win, and each one's origin."""
+        scores = np.full(best + winners, -np.inf)
+        tours = np.full((best + winners, MAX_STOPS + 1), -1, np.int32)
+        lists = scores[:best], tours[:best], scores[best:], tours[best:]
+        for origin in range(self._first_origin, len(self._nodes)):
+            enumerate_tours(self.hauls, self.steps, self.price, self._stock, origin, params, *lists)
+        kept = tours[scores > -np.inf]
+        return kept[:, :MAX_STOPS].copy(), self._nodes[kept[:, MAX_STOPS]]

@@ -12,18 +12,18 @@ class Layer(Chooser):
     """Leaves every decision to `inner`. A subclass overrides those that it makes."""
 
     def __init__(self, inner: Chooser) -> None:
-        super().__init__(inner.surveyor)
+        super().__init__(inner.evaluator)
         self.inner = inner
 
     def start_explaining(self) -> None:
         super().start_explaining()
         self.inner.start_explaining()
 
-    def hear(self, view: View) -> None:
-        self.inner.hear(view)
+    def observe(self, view: View) -> None:
+        self.inner.observe(view)
 
-    def last_plan(self, view: View) -> Plan | None:
-        return self.inner.last_plan(view)
+    def winning_plan(self, view: View) -> Plan | None:
+        return self.inner.winning_plan(view)
 
     def choose_tour(self, view: View) -> Plan:
         return self.inner.choose_tour(view)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.compiling import Ints
 from crayonrails.boardfile import Card
-from crayonrails.showing.reasons import Weighed
+from crayonrails.display.reasons import Weighed
+from crayonrails.graph.arrays import Floats, Ints
 
 _NOTHING = np.empty(0, np.int32)
 
@@ -37,12 +37,12 @@ class Plan(NamedTuple):
     start: int = -1
     """The node on which to place the train."""
     wins: bool = False
-    poor: bool = False
+    discard: bool = False
     """The hand should go at the next chance, so nothing is spent on this plan."""
     reasons: tuple[str, ...] = ()
     weighed: tuple[Weighed, ...] = ()
     """This plan and the next best, if the chooser explains."""
-    hands_given_up: int = 0
+    discards_in_a_row: int = 0
     """In a row, up to and with the one that a poor plan gives up."""
 
     @property
@@ -50,15 +50,15 @@ class Plan(NamedTuple):
         """Its index among the stops."""
         return next(index for index, stop in enumerate(self.stops) if stop.card)
 
-    def travelled(self, count: int) -> "Plan":
+    def after_moving(self, count: int) -> "Plan":
         stops = tuple(stop._replace(after_arcs=stop.after_arcs - count) for stop in self.stops)
         return self._replace(stops=stops, arcs=self.arcs[count:], needs=self.needs[count:])
 
-    def built(self, count: int) -> "Plan":
+    def after_building(self, count: int) -> "Plan":
         stops = tuple(stop._replace(after_sections=max(stop.after_sections - count, 0)) for stop in self.stops)
         return self._replace(stops=stops, needs=self.needs - np.int32(count), sections=self.sections[count:])
 
-    def served(self) -> "Plan":
+    def after_stop(self) -> "Plan":
         return self._replace(stops=self.stops[1:])
 
     def opening(self) -> frozenset[tuple[int, str, int]]:
@@ -77,3 +77,12 @@ class Plan(NamedTuple):
             else:
                 needed.append(stop.good)
         return needed
+
+
+class Option(NamedTuple):
+    """A tour, or with a poor plan the discard."""
+
+    score: float
+    plan: Plan
+    gain: int = 0
+    features: Floats | None = None

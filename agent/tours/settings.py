@@ -4,21 +4,45 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from agent.routing.styles import STEERED, Style, last_lap
+from agent.routing.network import RentWeight
 
 _Count = Annotated[int, Meta(ge=1, le=1000)]
 _Share = Annotated[float, Meta(gt=0, le=1)]
 _Amount = Annotated[float, Meta(ge=-1000, le=1000)]
 
 
+class RouteStyle(Struct, frozen=True, forbid_unknown_fields=True):
+    steer: bool = False
+    """Each leg bends towards the stop after it."""
+    thrift: Annotated[float, Meta(ge=1, le=20)] = 1.0
+    """How much money weighs against steps, compared with the usual."""
+    rent: RentWeight | None = None
+    """In place of the router's `Weights.rent`."""
+    haste: Annotated[int, Meta(ge=0, le=200)] = 0
+    """Added to the weight of each step, in tenths of a million."""
+    city_bonus: bool = True
+    """Whether entering a city counts for the trade that it may bring later."""
+
+
+DIRECT = RouteStyle()
+STEERED = RouteStyle(steer=True)
+THRIFTY = RouteStyle(thrift=10)
+"""Goes a long way round to save a little money."""
+
+
+def finishing_style(haste: int, thrift: float = 1.0) -> RouteStyle:
+    """For a tour that ends the game, after which neither track nor spare cash is worth anything."""
+    return RouteStyle(steer=True, thrift=thrift, haste=haste, city_bonus=False)
+
+
 class TourSettings(Struct, frozen=True, forbid_unknown_fields=True):
     kept_tours: _Count = 32
     kept_winners: _Count = 12
     relaid_tours: _Count = 6
-    styles: Annotated[tuple[Style, ...], Meta(max_length=8)] = (STEERED,)
+    styles: Annotated[tuple[RouteStyle, ...], Meta(max_length=8)] = (STEERED,)
     """So many of the best tours are laid again in each of these."""
     finishing_tours: _Count = 4
-    finishing_styles: Annotated[tuple[Style, ...], Meta(max_length=8)] = (last_lap(7), last_lap(30))
+    finishing_styles: Annotated[tuple[RouteStyle, ...], Meta(max_length=8)] = (finishing_style(7), finishing_style(30))
     """So many of the quickest tours that may win are laid again in each of these, in case that saves a turn."""
 
     discount: _Share = 0.92
@@ -51,10 +75,10 @@ class TourSettings(Struct, frozen=True, forbid_unknown_fields=True):
     upgrade_cash: _Amount = 25.0
 
 
-FOR_THE_VALUE = TourSettings(
+VALUE_SETTINGS = TourSettings(
     discount=0.75,
     first_turn_worth=4.3,
     price_certainty=0.95,
-    styles=(Style(steer=True, thrift=2.0),),
+    styles=(RouteStyle(steer=True, thrift=2.0),),
 )
 """Where the learned value has the last word, the formula only draws up the shortlist, and these suit that best."""

@@ -10,7 +10,7 @@ _SHARE_OF_A_GAME = 0.08 / UPGRADE_PRICE
 
 
 @lru_cache(maxsize=256)
-def way_to_faster_train(board: Board, now: Train) -> tuple[Train, ...]:
+def upgrade_path(board: Board, now: Train) -> tuple[Train, ...]:
     """The trains to buy, in order, up to the one that saves the most running time for its price. It may be empty."""
     ways: dict[Train, tuple[int, tuple[Train, ...]]] = {now: (0, ())}
     pending = [now]
@@ -29,7 +29,7 @@ def way_to_faster_train(board: Board, now: Train) -> tuple[Train, ...]:
     return ways[max(ways, key=saving)][1]
 
 
-def speed_in_prospect(board: Board, now: Train, bought: Train) -> int:
+def eventual_speed(board: Board, now: Train, bought: Train) -> int:
     """The speed of `bought`, or of the faster train for whose sake it is worth buying."""
-    path = way_to_faster_train(board, now)
+    path = upgrade_path(board, now)
     return path[-1].speed if path[:1] == (bought,) else bought.speed

@@ -1,11 +1,11 @@
 """Many games between bots, and what they show."""
 
-from crayonrails.arena.comparing import Comparison, comparisons
+from crayonrails.arena.bradley_terry import Rating, ratings
 from crayonrails.arena.entrants import Entrant, named_entrants
 from crayonrails.arena.fixtures import Fixture, load_decks, schedule
-from crayonrails.arena.playing import GameRecord, SeatRecord
-from crayonrails.arena.rating import Rating, ratings
-from crayonrails.arena.running import Arena
+from crayonrails.arena.paired_tests import Comparison, comparisons
+from crayonrails.arena.play import GameRecord, SeatRecord
+from crayonrails.arena.runner import Arena
 from crayonrails.arena.totals import Standing, standings
 
 __all__ = [

@@ -12,8 +12,8 @@ from typing import Any
 
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.arena.identity import Environment, Identity
-from crayonrails.arena.playing import GameRecord, Played
-from crayonrails.arena.running import Arena
+from crayonrails.arena.play import GameRecord, Played
+from crayonrails.arena.runner import Arena
 from crayonrails.arena.worker import STALL_SECONDS
 from crayonrails.board import Board
 from crayonrails.errors import BadInput, CrayonError

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import inf
 from typing import Any
 
-from crayonrails.arena.playing import GameRecord
+from crayonrails.arena.play import GameRecord
 
 Deal = list[GameRecord]
 

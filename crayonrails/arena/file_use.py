@@ -5,7 +5,7 @@ A file is known by a name that is the same on every machine of a cluster:
 | Name | Stands for |
 |---|---|
 | `agent` | all the code of a package that has bots or parts, or of `crayonrails` |
-| `agent/fuzzy/shipped.rules` | another file in such a package |
+| `agent/papers/fuzzy/shipped.rules` | another file in such a package |
 | an absolute path | any other file, apart from those of Python, its libraries and the system |
 """
 
@@ -23,7 +23,8 @@ from pathlib import Path
 from typing import Any
 
 from crayonrails.arena.digests import digest
-from crayonrails.plugins import plugins
+from crayonrails.bot import BOTS
+from crayonrails.plugins import PluginGroup
 
 Digests = dict[str, str]
 """By the file's name."""
@@ -122,7 +123,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 @cache
 def _packages() -> dict[str, Path]:
     """The folder of each, or its file if it is a single module."""
-    names = {"crayonrails", *plugins("bot").packages, *plugins("part").packages}
+    names = {"crayonrails", *BOTS.packages, *PluginGroup[object]("part").packages}
     specs = filter(None, map(find_spec, sorted(names)))
     return {spec.name: Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))) for spec in specs}
 

@@ -12,7 +12,7 @@ from crayonrails.arena.entrants import Entrant
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
 from crayonrails.errors import BadInput
-from crayonrails.loading.finding import deck_files, load_deck
+from crayonrails.loader.load import deck_files, load_deck
 from crayonrails.names import numbered
 from crayonrails.referee.deck import random_stream
 from crayonrails.referee.game import cards_in_play, check_table

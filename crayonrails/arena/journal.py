@@ -13,10 +13,10 @@ from msgspec.structs import asdict, astuple
 from crayonrails.arena.digests import digest
 from crayonrails.arena.file_use import Digests
 from crayonrails.arena.identity import Identity
-from crayonrails.arena.playing import GameRecord
+from crayonrails.arena.play import GameRecord
 from crayonrails.errors import BadInput
-from crayonrails.system.appending import LineFile
 from crayonrails.system.files import located, parse_json, to_text
+from crayonrails.system.line_file import LineFile
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from crayonrails.arena.comparing import Comparison, comparisons
+from crayonrails.arena.bradley_terry import ratings
 from crayonrails.arena.intervals import Interval
-from crayonrails.arena.playing import GameRecord
-from crayonrails.arena.rating import ratings
+from crayonrails.arena.paired_tests import Comparison, comparisons
+from crayonrails.arena.play import GameRecord
 from crayonrails.arena.totals import Standing, standings
 
 

@@ -3,9 +3,9 @@
 import csv
 import io
 
-from crayonrails.arena.comparing import Comparison
 from crayonrails.arena.deals import by_deal
 from crayonrails.arena.intervals import FEWEST_DEALS, Interval
+from crayonrails.arena.paired_tests import Comparison
 from crayonrails.arena.report import Report
 from crayonrails.system.console import plain_text, print_table, say
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from crayonrails.arena.deals import Deal, by_deal
 from crayonrails.arena.intervals import Interval, pooled_mean_interval
-from crayonrails.arena.playing import GameRecord
+from crayonrails.arena.play import GameRecord
 
 
 class Standing(Struct, frozen=True):

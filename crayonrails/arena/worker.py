@@ -20,8 +20,8 @@ from typing import Any
 from crayonrails.arena.entrants import NamedBot
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.arena.identity import Environment
-from crayonrails.arena.last_words import Watchdog, is_stall, own_frames
-from crayonrails.arena.playing import Crash, Played, play_watched
+from crayonrails.arena.play import Crash, Played, play_watched
+from crayonrails.arena.watchdog import Watchdog, is_stall, own_frames
 from crayonrails.board import Board
 from crayonrails.errors import BadInput, CrayonError
 

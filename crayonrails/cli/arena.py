@@ -85,7 +85,7 @@ def arena(
     from crayonrails.arena import load_decks, named_entrants, schedule
     from crayonrails.arena.identity import Identity
     from crayonrails.arena.journal import Journal
-    from crayonrails.arena.keeping import Keeper
+    from crayonrails.arena.recorder import Keeper
     from crayonrails.arena.report import Report
     from crayonrails.arena.tables import print_report
     from crayonrails.bot import Budget

@@ -54,7 +54,7 @@ def list_option(*names: str, help: str, default: str = "", **settings: Any) -> C
 
 def chosen_board(board_name: str, rule_settings: tuple[str, ...]) -> "Board":
     """The board that `--map` and `--rule` describe."""
-    from crayonrails.loading.finding import load_board
+    from crayonrails.loader.load import load_board
     from crayonrails.rules import parse_overrides
 
     return load_board(board_name, parse_overrides(rule_settings))

@@ -65,7 +65,7 @@ def match(
 
     from crayonrails.bot import Budget, find_bot
     from crayonrails.cli.results import print_result
-    from crayonrails.loading.finding import load_deck
+    from crayonrails.loader.load import load_deck
     from crayonrails.log import Seat
     from crayonrails.log_file import LogFile
     from crayonrails.match import Match, Result

@@ -9,8 +9,8 @@ from crayonrails.cli.options import PATH, force_option, json_option
 from crayonrails.system.console import note, one_line, progress, say
 
 if TYPE_CHECKING:
+    from crayonrails.display.coaching import Lesson
     from crayonrails.log import Log
-    from crayonrails.showing.coaching import Lesson
 
 
 @click.command()
@@ -38,9 +38,9 @@ def replay(
 ) -> None:
     """Tell a logged game turn by turn, check it against the referee, review it, or write it as a page."""
     from crayonrails.cli.results import print_result
+    from crayonrails.display.narration import tell_turns
     from crayonrails.log import read_log
     from crayonrails.replay import Replay
-    from crayonrails.showing.telling import tell_turns
     from crayonrails.system.atomic import check_output
     from crayonrails.system.files import located
 
@@ -82,8 +82,8 @@ def _seat_of(typed: str, names: list[str]) -> int:
 
 
 def _review(log: "Log", seat: int, name: str) -> list["Lesson"]:
-    from crayonrails.showing.advice import installed_adviser
-    from crayonrails.showing.coaching import lessons_for
+    from crayonrails.display.advice import installed_adviser
+    from crayonrails.display.coaching import lessons_for
 
     with progress(f"reviewing {name}", 100) as advance:
         shown = 0
@@ -107,11 +107,11 @@ def _print_review(name: str, lessons: list["Lesson"]) -> None:
 def _write_page(log: "Log", reviews: dict[int, list["Lesson"]], path: Path | None, force: bool, opens: bool) -> None:
     import tempfile
 
-    from crayonrails.plugins import plugins
+    from crayonrails.plugins import SERVICES
     from crayonrails.system.atomic import write_output
     from crayonrails.system.browser import show_in_browser
 
-    page: str = plugins("service").load("page")(log, reviews)
+    page: str = SERVICES.load("page")(log, reviews)
     path = path or Path(tempfile.mkdtemp(prefix="crayonrails-")) / "replay.html"
     write_output(path, page, overwrite=force)
     note(f"wrote {path}")

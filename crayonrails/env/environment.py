@@ -16,7 +16,7 @@ from crayonrails.env.features import Features
 from crayonrails.env.menu import Menu
 from crayonrails.errors import BadInput
 from crayonrails.events import Delivered, Event
-from crayonrails.loading.finding import DEFAULT_BOARD, load_board
+from crayonrails.loader.load import DEFAULT_BOARD, load_board
 from crayonrails.local import MAX_ACTIONS_A_TURN
 from crayonrails.referee.game import Game, cards_in_play, check_table, new_deck
 from crayonrails.view import Observer, View
@@ -115,7 +115,7 @@ class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
     def _advance(self, events: list[Event]) -> None:
         game, seat = self._game, self._game.position.turn.seat
         for listener, observer in enumerate(self._observers):
-            observer.hear(game.events_for(listener, events))
+            observer.observe(game.events_for(listener, events))
         self.agent_selection = self.possible_agents[seat]
         self._view = self._observers[seat].view(game.position_for(seat))
         self._legal_now: dict[int, Action] | None = None

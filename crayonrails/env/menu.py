@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from crayonrails.actions import Action, Backtrack, Deliver, Discard, Drop, EndTurn, LoseLoad, PickUp, Place, Upgrade
 from crayonrails.board import Board
-from crayonrails.queries.choices import simple_actions
-from crayonrails.queries.following import next_build, next_move
+from crayonrails.queries.legal_actions import simple_actions
+from crayonrails.queries.route import next_build, next_move
 from crayonrails.rules import HAND_SIZE
 from crayonrails.view import View
 

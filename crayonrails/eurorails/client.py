@@ -16,7 +16,7 @@ from crayonrails.match import Result
 from crayonrails.online.connection import Unreachable
 from crayonrails.online.retries import RECONNECT_SECONDS, Retries
 from crayonrails.system.console import note
-from crayonrails.system.workers import Workers
+from crayonrails.system.threads import ThreadPool
 
 _PROGRESS_ROUNDS = 10
 _ROOM_CHECK_SECONDS = 30.0
@@ -50,7 +50,7 @@ class RoomClient:
     async def play(self) -> Result:
         """A drop before the game starts is an error: the server forgets the seat."""
         pilot: Pilot | None = None
-        with Workers(1) as workers:
+        with ThreadPool(1) as workers:
             while True:
                 try:
                     async with connected(self._invitation.host_and_port, self._hear) as connection:
@@ -88,7 +88,7 @@ class RoomClient:
             self._table = Table(self._invitation.board, read(payload, Update).state, self._token)
         elif event == "stateUpdate" and (table := self._table):
             earlier = table.round
-            table.hear(read(payload, Update))
+            table.observe(read(payload, Update))
             if table.round // _PROGRESS_ROUNDS > earlier // _PROGRESS_ROUNDS:
                 cash = (f"{name} {player.cash}" for name, player in zip(table.names, table.state.players, strict=True))
                 self._tell(f"turn {table.round}, cash: {', '.join(cash)}")
@@ -128,10 +128,10 @@ class RoomClient:
         if not answer.success or answer.state is None:
             kind = Unreachable if answer.error.startswith(_STILL_SEATED) else CrayonError
             raise kind(f"the server would not give back the seat in room {self.room_code}: {answer.error}")
-        table.hear(Update(state=answer.state))
+        table.observe(Update(state=answer.state))
         self._tell(f"back in room {self.room_code}")
 
-    async def _play_on(self, connection: Connection, table: Table, pilot: Pilot, workers: Workers) -> None:
+    async def _play_on(self, connection: Connection, table: Table, pilot: Pilot, workers: ThreadPool) -> None:
         """Returns when the game ends or the bot resigns."""
         while not table.ending:
             if not table.is_own_turn:

@@ -32,11 +32,11 @@ class _Socket(socketio.AsyncClient):  # type: ignore[misc]
 
 
 class Connection:
-    """`hear` is given each event's name and payload, in the task that waits here."""
+    """`observe` is given each event's name and payload, in the task that waits here."""
 
-    def __init__(self, socket: socketio.AsyncClient, hear: Callable[[str, object], None]) -> None:
+    def __init__(self, socket: socketio.AsyncClient, observe: Callable[[str, object], None]) -> None:
         self._socket = socket
-        self._hear = hear
+        self._hear = observe
         self._arrivals: asyncio.Queue[tuple[object, object]] = asyncio.Queue()
         socket.on("*", self._arrive)
         socket.on("connect", lambda: self._arrive(_ADMITTED))
@@ -92,7 +92,7 @@ class Connection:
 
 
 @asynccontextmanager
-async def connected(host_and_port: str, hear: Callable[[str, object], None]) -> AsyncIterator[Connection]:
+async def connected(host_and_port: str, observe: Callable[[str, object], None]) -> AsyncIterator[Connection]:
     async with aiohttp.ClientSession() as session:
         socket = _Socket(
             reconnection=False,
@@ -102,7 +102,7 @@ async def connected(host_and_port: str, hear: Callable[[str, object], None]) -> 
             http_session=session,
             request_timeout=1,  # On a WebSocket this limits only the closing.
         )
-        connection = Connection(socket, hear)
+        connection = Connection(socket, observe)
         try:
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from crayonrails.board import Board
 from crayonrails.errors import BadInput
 from crayonrails.eurorails import BOARD_NAME, SCHEME
-from crayonrails.loading.finding import load_board
+from crayonrails.loader.load import load_board
 from crayonrails.names import Names
 from crayonrails.rules import parse_overrides
 

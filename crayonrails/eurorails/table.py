@@ -32,7 +32,7 @@ class Table:
         """Those that the server skipped included."""
         self._news: list[Event] = []
         self._view: View | None = None
-        self.hear(Update(state=start))
+        self.observe(Update(state=start))
 
     @property
     def round(self) -> int:
@@ -47,7 +47,7 @@ class Table:
         assert self._view is not None
         return self._view
 
-    def hear(self, update: Update) -> None:
+    def observe(self, update: Update) -> None:
         if self.ending:
             return
         try:

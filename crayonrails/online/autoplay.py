@@ -11,11 +11,11 @@ import msgspec
 from crayonrails.actions import Action
 from crayonrails.board import Board
 from crayonrails.bot import Bot
+from crayonrails.display.reason_buffer import ReasonBuffer
 from crayonrails.errors import Refusal
 from crayonrails.events import Event
 from crayonrails.local import Driver
 from crayonrails.messages import Act, State, Update
-from crayonrails.showing.notebook import Notebook
 from crayonrails.view import Observer, View
 
 
@@ -80,7 +80,7 @@ class Autoplayer:
         self._think = think
         self._on_failure = on_failure
         self._pause_seconds = manner.pause_seconds
-        self._notebook = notebook = Notebook()
+        self._notebook = notebook = ReasonBuffer()
         make = (lambda: notebook.listen_to(make_bot())) if manner.gives_reasons else make_bot
         self._driver = Driver(_MadeOnFirstUse(make))
         self._observer = Observer(board, players, seat)
@@ -92,11 +92,11 @@ class Autoplayer:
         """False if the server has lost actions that it had announced, as it may in a power cut."""
         return state.step >= self._step and self._heard.is_start_of(state.events)
 
-    def hear(self, message: State | Update) -> asyncio.Future[Act] | None:
+    def observe(self, message: State | Update) -> asyncio.Future[Act] | None:
         """The answer to come, if the seat is on turn."""
         news = message.events[self._heard.count :] if isinstance(message, State) else message.events
         self._heard.add(news)
-        self._observer.hear(news)
+        self._observer.observe(news)
         if message.step != self._step:
             self._step, self._decision = message.step, None
             if message.position.turn.seat == self._seat and not message.position.ending:

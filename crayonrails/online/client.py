@@ -13,11 +13,11 @@ from crayonrails.bot import Bot
 from crayonrails.errors import CrayonError
 from crayonrails.messages import Act, Error, Join, Over, Paused, Reply, Resumed, State, Update, Waiting
 from crayonrails.online.autoplay import PLAINLY, Autoplayer, Manner
-from crayonrails.online.connection import Address, Connection, Unreachable, connected, rejection
+from crayonrails.online.connection import Address, GameConnection, Unreachable, connected, rejection
 from crayonrails.online.retries import RECONNECT_SECONDS, Retries
 from crayonrails.online.setups import describe_terms
 from crayonrails.system.console import note
-from crayonrails.system.workers import Workers
+from crayonrails.system.threads import ThreadPool
 
 _OVERTAKEN = ("out_of_turn", "stale_step")
 """An action crossed with a forfeit. The update that follows from it says how the game stands."""
@@ -58,7 +58,7 @@ class Client:
 
     async def _play_until_lost(self) -> Over:
         has_connected = False
-        with Workers(1) as workers:
+        with ThreadPool(1) as workers:
             while True:
                 try:
                     async with connected(self._address) as connection:
@@ -77,7 +77,7 @@ class Client:
         cash = ", ".join(f"{name} {player.cash}" for name, player in zip(self._names, position.players, strict=False))
         return f"turn {position.round}, cash: {cash}"
 
-    async def _play_on(self, connection: Connection, workers: Workers) -> Over:
+    async def _play_on(self, connection: GameConnection, workers: ThreadPool) -> Over:
         await connection.send(self._join)
         decision: asyncio.Future[Act] | None = None
         while True:
@@ -99,17 +99,17 @@ class Client:
                 case Resumed(game):
                     self._tell(f"game {game} goes on")
                 case State():
-                    decision = self._player_for(message, workers).hear(message)
+                    decision = self._player_for(message, workers).observe(message)
                     self._latest = message
                 case Update() if self._player:
                     if message.forfeit:
                         self._tell(f"seat {message.actor} forfeits: {message.forfeit}")
-                    decision = self._player.hear(message)
+                    decision = self._player.observe(message)
                     self._latest = message
                 case Error() if message.code not in _OVERTAKEN:
                     raise rejection(message)
 
-    def _player_for(self, state: State, workers: Workers) -> Autoplayer:
+    def _player_for(self, state: State, workers: ThreadPool) -> Autoplayer:
         if self._player and self._player.can_follow(state):
             return self._player
         seat = state.seat
@@ -125,7 +125,7 @@ class Client:
         return self._player
 
 
-async def _answer_and_receive(connection: Connection, decision: asyncio.Future[Act]) -> Reply:
+async def _answer_and_receive(connection: GameConnection, decision: asyncio.Future[Act]) -> Reply:
     """Listens while the bot thinks, since the clock may end the game first."""
     receiving = asyncio.ensure_future(connection.receive())
     either: list[asyncio.Future[Any]] = [receiving, decision]

@@ -73,7 +73,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-class Connection:
+class GameConnection:
     def __init__(self, socket: ClientConnection) -> None:
         self._socket = socket
         self._message_bytes = Limits().message_bytes
@@ -112,11 +112,11 @@ def rejection(error: Error) -> Rejected:
 
 
 @asynccontextmanager
-async def connected(address: Address) -> AsyncIterator[Connection]:
+async def connected(address: Address) -> AsyncIterator[GameConnection]:
     """Raises `Unreachable` if the connection fails, at the start or inside the block."""
     socket = await open_socket(address)
     try:
-        connection = Connection(socket)
+        connection = GameConnection(socket)
         try:
             async with asyncio.timeout(_GREETING_SECONDS):
                 await connection.greet(address.key)

@@ -11,7 +11,7 @@ from crayonrails.messages import GameLog, Games, GetLog, Join, ListGames, Listin
 from crayonrails.online.autoplay import Manner
 from crayonrails.online.client import Client
 from crayonrails.online.connection import Address, connected
-from crayonrails.plugins import plugins
+from crayonrails.plugins import SERVICES
 from crayonrails.system.console import note, one_line
 
 LocalServer = Callable[[Match, bool], AbstractAsyncContextManager[tuple[Address, list[Join]]]]
@@ -39,7 +39,7 @@ async def play_match(
     match: Match, makers: Sequence[Callable[[int], Bot]], on_result: Callable[[Result], None], watched: bool = False
 ) -> None:
     """Plays a match that has just been dealt, with one connection for each seat."""
-    local_server: LocalServer = plugins("service").load("server")
+    local_server: LocalServer = SERVICES.load("server")
     manner = Manner(watched or match.log is not None, _WATCHED_PAUSE_SECONDS if watched else 0)
     async with local_server(match, watched) as (address, joins):
         clients = [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from crayonrails.errors import BadInput
-from crayonrails.loading.finding import board_path, load_board
+from crayonrails.loader.load import board_path, load_board
 from crayonrails.messages import Listing, Setup
 from crayonrails.rules import MAX_PLAYERS, parse_overrides
 

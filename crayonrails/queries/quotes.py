@@ -10,9 +10,8 @@ from crayonrails.actions import Action, Build, BuildFerry, Cross, Move, Place
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.hexgrid import Milepost, show
 from crayonrails.log import Refused
-from crayonrails.queries import following
-from crayonrails.queries.following import Route
 from crayonrails.queries.offers import Offer
+from crayonrails.queries.route import Route, builds, missing_legs, next_build, next_move
 from crayonrails.rules import FERRY_STEPS
 from crayonrails.view import View
 
@@ -80,17 +79,17 @@ def _with_and_without_loan(view: View, path: _Path, follow: Callable[[View, _Pat
 def _lay(view: View, path: _Path, borrow: bool) -> Offer:
     taken: list[Action] = []
     now = view
-    while build := following.next_build(now, now.seat, Route(path, 0), _legality(now, borrow)):
+    while build := next_build(now, now.seat, Route(path, 0), _legality(now, borrow)):
         taken.append(replace(build, borrow=borrow))
         now = now.after(taken[-1])
-    blocked = next(following.builds(following.missing_legs(now, now.seat, path)[:1]), None)
+    blocked = next(builds(missing_legs(now, now.seat, path)[:1]), None)
     return _offer(view, now, path, taken, replace(blocked, borrow=borrow) if blocked else None)
 
 
 def _run(view: View, path: _Path, borrow: bool) -> Offer:
     taken: list[Action] = []
     now, ahead = view, path
-    while move := following.next_move(now, Route(ahead, 0), _legality(now, borrow)):
+    while move := next_move(now, Route(ahead, 0), _legality(now, borrow)):
         taken.append(replace(move, borrow=borrow))
         now = now.after(taken[-1])
         ahead = ahead[len(move.path) - 1 if isinstance(move, Move) else 1 :]
@@ -107,7 +106,7 @@ def _offer(before: View, after: View, path: _Path, actions: list[Action], blocke
         actions,
         price=before.me.cash - after.me.cash + loan,
         loan=loan,
-        unbuilt=sum(leg.price for leg in following.missing_legs(after, after.seat, path)),
+        unbuilt=sum(leg.price for leg in missing_legs(after, after.seat, path)),
         stopped_by=_refusal(after, blocked) if blocked else None,
     )
 

@@ -10,24 +10,24 @@ from crayonrails.boardfile import DeckCard
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Event, without_rivals_cards
 from crayonrails.position import Player, Position, Turn
-from crayonrails.referee import building, loads, moving, turns
+from crayonrails.referee import build, loads, movement, turns
+from crayonrails.referee.cards import fill_hands
 from crayonrails.referee.deck import Deck, random_stream
-from crayonrails.referee.drawing import fill_hands
-from crayonrails.referee.state import State
+from crayonrails.referee.state import GameState
 from crayonrails.rules import HAND_SIZE, MAX_PLAYERS
 from crayonrails.track import Track
 
-_HANDLERS: dict[type, Callable[[State, Any], list[Event]]] = {
-    actions.Place: moving.place,
-    actions.Move: moving.move,
-    actions.Cross: moving.cross,
-    actions.Backtrack: moving.backtrack,
+_HANDLERS: dict[type, Callable[[GameState, Any], list[Event]]] = {
+    actions.Place: movement.place,
+    actions.Move: movement.move,
+    actions.Cross: movement.cross,
+    actions.Backtrack: movement.backtrack,
     actions.PickUp: loads.pick_up,
     actions.Drop: loads.drop,
     actions.Deliver: loads.deliver,
-    actions.Build: building.build,
-    actions.BuildFerry: building.build_ferry,
-    actions.Upgrade: building.upgrade,
+    actions.Build: build.build,
+    actions.BuildFerry: build.build_ferry,
+    actions.Upgrade: build.upgrade,
     actions.Discard: turns.discard,
     actions.LoseLoad: turns.lose_load,
     actions.EndTurn: turns.end_turn,
@@ -35,7 +35,7 @@ _HANDLERS: dict[type, Callable[[State, Any], list[Event]]] = {
 }
 
 
-def apply(state: State, seat: int, action: Action) -> list[Event]:
+def apply(state: GameState, seat: int, action: Action) -> list[Event]:
     """Carries out a legal action. Raises `Refusal` or `MalformedAction`, with nothing changed, for any other."""
     action = well_formed(action)
     turn = state.position.turn
@@ -76,7 +76,7 @@ def check_table(board: Board, players: int, cards: Sequence[DeckCard]) -> None:
         raise BadInput(f"the deal takes {HAND_SIZE * players} demand cards, and the deck has {demand_cards} (R4)")
 
 
-class Game(State):
+class Game(GameState):
     """A game with its deck, dealt and ready for the first action. Never hand one to a bot."""
 
     __slots__ = ("deal",)

@@ -4,13 +4,13 @@ from crayonrails.actions import Deliver, Drop, PickUp
 from crayonrails.boardfile import City
 from crayonrails.errors import Refusal
 from crayonrails.events import Delivered, Dropped, Event, PickedUp
-from crayonrails.referee.drawing import fill_hands, give_up
-from crayonrails.referee.moving import operating_train
-from crayonrails.referee.state import State
+from crayonrails.referee.cards import fill_hands, give_up
+from crayonrails.referee.movement import operating_train
+from crayonrails.referee.state import GameState
 from crayonrails.referee.turns import pass_turn, unload
 
 
-def pick_up(state: State, action: PickUp) -> list[Event]:
+def pick_up(state: GameState, action: PickUp) -> list[Event]:
     city = _working_city(state, "R19")
     position, player, good = state.position, state.player, action.good
     if good not in city.goods:
@@ -24,13 +24,13 @@ def pick_up(state: State, action: PickUp) -> list[Event]:
     return [PickedUp(position.turn.seat, good)]
 
 
-def drop(state: State, action: Drop) -> list[Event]:
+def drop(state: GameState, action: Drop) -> list[Event]:
     _city(state, "R20")
     unload(state, action.good, "R20")
     return [Dropped(state.position.turn.seat, action.good)]
 
 
-def deliver(state: State, action: Deliver) -> list[Event]:
+def deliver(state: GameState, action: Deliver) -> list[Event]:
     city = _working_city(state, "R21")
     seat, player = state.position.turn.seat, state.player
     if action.card >= len(player.hand):
@@ -52,14 +52,14 @@ def deliver(state: State, action: Deliver) -> list[Event]:
     return pass_turn(state, events) if player.turns_to_lose > turns_to_lose else events
 
 
-def _city(state: State, rule: str) -> City:
+def _city(state: GameState, rule: str) -> City:
     city = state.board.city_at.get(operating_train(state))
     if city is None:
         raise Refusal(rule, "not_in_city", "the train is not in a city")
     return city
 
 
-def _working_city(state: State, rule: str) -> City:
+def _working_city(state: GameState, rule: str) -> City:
     city = _city(state, rule)
     if city.name in state.hazards.struck_cities:
         raise Refusal("R37", "strike", f"a strike stops loading and delivering in {city.name}")

@@ -10,7 +10,7 @@ from crayonrails.rules import LOAN_LIMIT
 from crayonrails.track import Track
 
 
-class State:
+class GameState:
     """Without a deck it is what a player imagines at the table: no card is ever drawn."""
 
     __slots__ = ("_hazards", "_opening_rounds", "board", "deck", "position", "track")

@@ -16,26 +16,26 @@ from crayonrails.events import (
     TurnBegan,
 )
 from crayonrails.position import ActiveEvent, Turn
-from crayonrails.referee.drawing import fill_hands, give_up
-from crayonrails.referee.state import State
+from crayonrails.referee.cards import fill_hands, give_up
+from crayonrails.referee.state import GameState
 from crayonrails.rules import TIE_RAISE
 
 
-def end_turn(state: State, action: EndTurn) -> list[Event]:
+def end_turn(state: GameState, action: EndTurn) -> list[Event]:
     player = state.player
     if state.position.turn.lost and player.loads:
         return lose_load(state, LoseLoad(player.loads[-1]))
     return pass_turn(state, [])
 
 
-def lose_load(state: State, action: LoseLoad) -> list[Event]:
+def lose_load(state: GameState, action: LoseLoad) -> list[Event]:
     if not state.position.turn.lost:
         raise Refusal("R38", "not_derailed", "a load is lost only in a turn lost to a derailment")
     unload(state, action.good, "R38")
     return pass_turn(state, [LoadLost(state.position.turn.seat, action.good)])
 
 
-def unload(state: State, good: str, rule: str) -> None:
+def unload(state: GameState, good: str, rule: str) -> None:
     """Returns a load's chip to the supply. It may refuse, so it comes before any other change."""
     player = state.player
     if good not in player.loads:
@@ -46,7 +46,7 @@ def unload(state: State, good: str, rule: str) -> None:
     state.position.chips[good] += 1
 
 
-def discard(state: State, action: Discard) -> list[Event]:
+def discard(state: GameState, action: Discard) -> list[Event]:
     position, player = state.position, state.player
     if position.turn.acted:
         raise Refusal("R9", "already_acted", "discarding takes the whole turn, and this one has begun")
@@ -59,7 +59,7 @@ def discard(state: State, action: Discard) -> list[Event]:
     return pass_turn(state, events)
 
 
-def resign(state: State, action: Resign) -> list[Event]:
+def resign(state: GameState, action: Resign) -> list[Event]:
     position, player = state.position, state.player
     events: list[Event] = [Resigned(position.turn.seat)]
     for good in player.loads:
@@ -70,7 +70,7 @@ def resign(state: State, action: Resign) -> list[Event]:
     return pass_turn(state, events)
 
 
-def begin_turn(state: State, seat: int, events: list[Event]) -> list[Event]:
+def begin_turn(state: GameState, seat: int, events: list[Event]) -> list[Event]:
     position = state.position
     player = position.players[seat]
     lost = player.turns_to_lose > 0
@@ -82,7 +82,7 @@ def begin_turn(state: State, seat: int, events: list[Event]) -> list[Event]:
     return events
 
 
-def pass_turn(state: State, events: list[Event]) -> list[Event]:
+def pass_turn(state: GameState, events: list[Event]) -> list[Event]:
     position, rules = state.position, state.board.rules
     seat = position.turn.seat
     if position.active_events:
@@ -106,11 +106,11 @@ def pass_turn(state: State, events: list[Event]) -> list[Event]:
     return _end_round(state, playing, events)
 
 
-def _direction(state: State) -> int:
+def _direction(state: GameState) -> int:
     return -1 if state.position.round == 2 and state.board.rules.snake_opening else 1
 
 
-def _end_round(state: State, playing: list[int], events: list[Event]) -> list[Event]:
+def _end_round(state: GameState, playing: list[int], events: list[Event]) -> list[Event]:
     position = state.position
     if contenders := [seat for seat in playing if position.players[seat].goal_met]:
         if (richest := _richest(state, contenders)) is not None:
@@ -125,21 +125,21 @@ def _end_round(state: State, playing: list[int], events: list[Event]) -> list[Ev
     return begin_turn(state, playing[:: _direction(state)][0], events)
 
 
-def _meets_goal(state: State) -> bool:
+def _meets_goal(state: GameState) -> bool:
     player, needed = state.player, state.board.rules.majors_to_win
     if player.cash < state.position.cash_to_win or player.debt or player.resigned:
         return False
     return len(state.track.joined_majors(state.board, state.position.turn.seat)) >= needed
 
 
-def _richest(state: State, seats: Sequence[int]) -> int | None:
+def _richest(state: GameState, seats: Sequence[int]) -> int | None:
     """None if the richest are level."""
     worth = [state.position.players[seat].cash - state.position.players[seat].debt for seat in seats]
     most = max(worth)
     return seats[worth.index(most)] if worth.count(most) == 1 else None
 
 
-def _age_events(state: State, events: list[Event]) -> None:
+def _age_events(state: GameState, events: list[Event]) -> None:
     position = state.position
     lasting = []
     for event in position.active_events:
@@ -154,7 +154,7 @@ def _age_events(state: State, events: list[Event]) -> None:
     position.active_events = tuple(lasting)
 
 
-def _finish(state: State, winner: int | None, ending: Ending, events: list[Event]) -> list[Event]:
+def _finish(state: GameState, winner: int | None, ending: Ending, events: list[Event]) -> list[Event]:
     state.position.winner = winner
     state.position.ending = ending
     events.append(GameOver(winner, ending))

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from crayonrails.errors import BadInput
-from crayonrails.system.sharing import when_free
+from crayonrails.system.file_retry import when_free
 
 _DESCRIPTOR_FOLDERS = re.compile(r"/dev|/dev/fd|/proc/\d+/fd")
 _WAIT_FOR_READERS_SECONDS = 10.0

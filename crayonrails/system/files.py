@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from crayonrails.errors import BadInput
-from crayonrails.system.sharing import when_free
+from crayonrails.system.file_retry import when_free
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_JSON_VALUES = 10_000_000

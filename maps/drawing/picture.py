@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from crayonrails.board import Board
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN
 from crayonrails.hexgrid import Milepost
+from maps.areas import regions
 from maps.drawing import outlines, symbols
 from maps.drawing.canvas import MARGIN, STEP, container, element, line, pixel
 from maps.drawing.labels import Box
 from maps.drawing.legend import draw_legend
 from maps.drawing.lettering import label_board
 from maps.plane import Point
-from maps.regions import regions
 
 _LEAST_WIDTH = 360
 # Enough to carry the land out of the frame.

@@ -3,12 +3,12 @@
 from colorsys import hls_to_rgb
 
 from crayonrails.board import Board
-from crayonrails.showing.regions import Division
 from maps.drawing import outlines, symbols
 from maps.drawing.canvas import container, element
 from maps.drawing.labels import Text
 from maps.drawing.legend import draw_legend
 from maps.drawing.picture import draw_board, frame_of
+from maps.regions import Division
 
 _OPACITY = "0.4"
 _ROW = 24

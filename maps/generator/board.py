@@ -11,7 +11,7 @@ from maps.deck import with_cards
 from maps.events import event_cards, event_sites
 from maps.generator.cities import NoRoom, found_cities
 from maps.generator.land import shape_land
-from maps.generator.naming import place_names
+from maps.generator.names import place_names
 from maps.generator.water import ferry_to, lay_rivers
 from maps.terrain import terrain_rows
 

@@ -7,9 +7,9 @@ from random import Random
 
 from crayonrails.boardfile import City, Ferry, Size
 from crayonrails.hexgrid import Milepost, hex_distance, within
+from maps.areas import interior, regions
 from maps.generator.land import Land
-from maps.generator.naming import GOODS
-from maps.regions import interior, regions
+from maps.generator.names import GOODS
 from maps.sites import CITY_GAP, has_room
 
 _MEDIUM_SHARE = 23 / 53

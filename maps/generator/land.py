@@ -9,8 +9,8 @@ from scipy import ndimage
 
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN
 from crayonrails.hexgrid import Milepost, hex_distance, within
+from maps.areas import grid, regions, sea_coast
 from maps.plane import ROW_HEIGHT
-from maps.regions import grid, regions, sea_coast
 
 LAND_SHARE = 0.58
 _MOUNTAIN_SHARE = 0.23

@@ -9,9 +9,9 @@ from scipy.spatial import KDTree
 
 from crayonrails.boardfile import CLEAR, Crossing, Ferry
 from crayonrails.hexgrid import Milepost, hex_distance, to_plane, within
+from maps.areas import interior, shallows
 from maps.generator.land import Land
 from maps.plane import Point, between
-from maps.regions import interior, shallows
 from maps.rivers import Waterways
 from maps.sites import has_room
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from crayonrails.system.atomic import write_output
 from crayonrails.system.console import say
+from maps.serialize import board_text
 from maps.sources.north_america import build_north_america
 from maps.sources.simple import build_simple
-from maps.writing import board_text
 
 for file in (build_north_america(), build_simple()):
     path = Path(__file__).parents[1] / "boards" / f"{file.name}.json"

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from crayonrails.boardfile import ALPINE, MOUNTAIN, BoardFile, City, Size
 from crayonrails.hexgrid import Milepost, hex_distance, to_plane, within
+from maps.areas import grid, regions, sea_coast
 from maps.deck import with_cards
 from maps.events import EventSites, event_cards
 from maps.plane import Point, is_inside, nearest_place
-from maps.regions import grid, regions, sea_coast
 from maps.rivers import WaterKind, Waterways
 from maps.sites import CITY_GAP, has_room
 from maps.sources.relief import Range, raise_ranges

@@ -6,8 +6,8 @@ import msgspec
 
 from crayonrails.boardfile import MOUNTAIN, BoardFile, City
 from crayonrails.rules import Train
+from maps.areas import grid
 from maps.deck import with_cards
-from maps.regions import grid
 from maps.rivers import Waterways
 from maps.sources.relief import Range, raise_ranges
 from maps.terrain import terrain_rows

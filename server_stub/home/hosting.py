@@ -17,8 +17,8 @@ from crayonrails.system.atomic import write_atomically
 from crayonrails.system.browser import show_in_browser
 from crayonrails.system.console import note, say, start_logging
 from crayonrails.system.files import located, read_json
-from server_stub.net.listening import PortInUse, in_url
-from server_stub.net.stopping import stop_signal
+from server_stub.net.listener import PortInUse, in_url
+from server_stub.net.shutdown import stop_signal
 from server_stub.server import Running, Settings, running_server
 from server_stub.storage.claims import FolderInUse, Identity
 

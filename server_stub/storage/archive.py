@@ -18,8 +18,8 @@ from crayonrails.log import MAX_LOG_BYTES, MAX_REASONS_BYTES, Entry, Log, parse_
 from crayonrails.match import Match, Result
 from crayonrails.messages import Ended, Rejected
 from crayonrails.replay import Replay, redo, rules_of
-from crayonrails.system.appending import LineFile
 from crayonrails.system.files import located, read_bytes, read_json, to_text
+from crayonrails.system.line_file import LineFile
 from server_stub.plans import shared_board, warm_up
 from server_stub.storage.claims import Identity, claim
 from server_stub.storage.game_files import GameFiles, Secrets, secrets_path

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from crayonrails.system.appending import LineFile
 from crayonrails.system.atomic import WriteError, write_atomically
+from crayonrails.system.line_file import LineFile
 
 
 class Secrets(msgspec.Struct, frozen=True):

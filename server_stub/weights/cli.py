@@ -11,7 +11,7 @@ from crayonrails.system.console import note, print_json, print_table, say, start
 from server_stub.net.options import certificate_option, port_option, private_key_option, tls_context
 
 if TYPE_CHECKING:
-    from crayonrails.weights.client import Account
+    from agent.papers.neural.service.client import Account
 
 _store_option = click.option(
     "--store", "folder", type=PATH, default="weights-store", show_default=True, help="The service's folder."
@@ -50,7 +50,7 @@ def serve(
     folder: Path, host: str, port: int, certificate: Path | None, private_key: Path | None, batch: int, deals: int
 ) -> None:
     """Run the service until Ctrl-C."""
-    from server_stub.net.stopping import serve_until_stopped
+    from server_stub.net.shutdown import serve_until_stopped
     from server_stub.weights.server import Settings, running_service
 
     service = running_service(Settings(folder, host, port, tls_context(certificate, private_key), batch, deals))
@@ -95,9 +95,9 @@ def remove_user(name: str, folder: Path) -> None:
 @json_option
 def retrain(folder: Path, deals: int, as_json: bool) -> None:
     """Retrain on the uploaded games now, and publish the result if it wins the paired test."""
-    from crayonrails.weights.learner import installed_learner
-    from server_stub.weights.school import School
+    from agent.papers.neural.service.learner import installed_learner
     from server_stub.weights.store import Store
+    from server_stub.weights.trainer import School
 
     start_logging()
     outcome = School(Store(folder), installed_learner(), deals).retrain()
@@ -116,7 +116,7 @@ def fetch(
     url: str, user: str, authority: Path | None, as_json: bool, path: Path, version: int | None, force: bool
 ) -> None:
     """Download the weights. If the service is away or its file is bad, the previous ones stay."""
-    from crayonrails.weights.fetching import fetch_weights
+    from agent.papers.neural.service.fetch import fetch_weights
 
     fetched = fetch_weights(_account(url, user, authority), path, version, force)
     if fetched.problem:
@@ -134,8 +134,8 @@ def upload(url: str, user: str, authority: Path | None, as_json: bool, logs: tup
     """Send the LOGS of finished games, with their players' names and every hand, for the service to learn from."""
     import asyncio
 
+    from agent.papers.neural.service.client import upload_logs
     from crayonrails.errors import BadInput
-    from crayonrails.weights.client import upload_logs
 
     receipts = asyncio.run(upload_logs(_account(url, user, authority), logs))
     if as_json:
@@ -154,7 +154,7 @@ def versions(url: str, user: str, authority: Path | None, as_json: bool) -> None
     """List every version, with the test that it won."""
     import asyncio
 
-    from crayonrails.weights.client import list_versions
+    from agent.papers.neural.service.client import list_versions
 
     listing = asyncio.run(list_versions(_account(url, user, authority)))
     if as_json:
@@ -172,7 +172,7 @@ def versions(url: str, user: str, authority: Path | None, as_json: bool) -> None
 def _account(url: str, user: str, authority: Path | None) -> "Account":
     import sys
 
-    from crayonrails.weights.client import Account
+    from agent.papers.neural.service.client import Account
 
     def ask() -> str:
         return str(click.prompt(f"Password for {user!r}", hide_input=True, err=True)) if sys.stdin.isatty() else ""

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from agent.papers.neural.service.learner import Learner, installed_learner
+from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails.errors import BadInput
 from crayonrails.online.connection import is_loopback
-from crayonrails.system.workers import Workers
-from crayonrails.weights.learner import Learner, installed_learner
-from crayonrails.weights.messages import ServiceLimits
-from server_stub.net.listening import listening
-from server_stub.weights.school import School
+from crayonrails.system.threads import ThreadPool
+from server_stub.net.listener import listening
 from server_stub.weights.session import Sessions
 from server_stub.weights.store import Store
+from server_stub.weights.trainer import School
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ async def running_service(settings: Settings, learner: Learner | None = None) ->
     """Yields its address. A retraining that the end cuts short is begun again at the next start."""
     store = Store(settings.folder)
     school = School(store, learner or installed_learner(), settings.deals)
-    with Workers(2) as chores, Workers(1) as referee, Workers(1) as teacher:
+    with ThreadPool(2) as chores, ThreadPool(1) as referee, ThreadPool(1) as teacher:
         sessions = Sessions(store, settings.limits, chores, referee)
         # Only browsers send an origin, and the service has no page.
         port = listening(
@@ -62,7 +62,7 @@ async def running_service(settings: Settings, learner: Learner | None = None) ->
                 teaching.cancel()
 
 
-async def _keep_teaching(settings: Settings, school: School, uploaded: asyncio.Event, teacher: Workers) -> None:
+async def _keep_teaching(settings: Settings, school: School, uploaded: asyncio.Event, teacher: ThreadPool) -> None:
     idle = False
     while True:
         uploaded.clear()

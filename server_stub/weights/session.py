@@ -7,14 +7,14 @@ from functools import lru_cache, partial
 
 import msgspec
 
+from agent.papers.neural.service import messages
+from agent.papers.neural.service.messages import PROTOCOL, Login, Reply, Request, ServiceLimits
 from crayonrails.errors import BadInput
 from crayonrails.messages import Error, Rejected
-from crayonrails.system.workers import Workers
-from crayonrails.weights import messages
-from crayonrails.weights.messages import PROTOCOL, Login, Reply, Request, ServiceLimits
-from server_stub.net.allowance import Allowance
-from server_stub.net.line import Line
-from server_stub.net.reading import GREETING_BYTES, read_request
+from crayonrails.system.threads import ThreadPool
+from server_stub.net.connection import Connection
+from server_stub.net.parse import GREETING_BYTES, read_request
+from server_stub.net.token_bucket import TokenBucket
 from server_stub.weights.store import Store
 from server_stub.weights.uploads import admit
 from server_stub.weights.users import Users, user_id
@@ -28,7 +28,7 @@ _decode = msgspec.json.Decoder(Request).decode
 class Sessions:
     """`referee` is one thread, so that two copies of a game cannot both be new, and replays never delay a login."""
 
-    def __init__(self, store: Store, limits: ServiceLimits, chores: Workers, referee: Workers) -> None:
+    def __init__(self, store: Store, limits: ServiceLimits, chores: ThreadPool, referee: ThreadPool) -> None:
         self._store, self._users, self._limits = store, Users(store.folder), limits
         self._chores, self._referee = chores, referee
         self.uploaded = asyncio.Event()
@@ -41,10 +41,10 @@ class Sessions:
         rate = limits.requests_a_second
         requests = limits.request_burst, rate, "too_fast", f"more than {rate} requests a second"
         # These outlast a connection, so that connecting again buys nothing.
-        self._logins_of = lru_cache(4096)(lambda _address: Allowance(*logins))
-        self._requests_of = lru_cache(4096)(lambda _user: Allowance(*requests))
+        self._logins_of = lru_cache(4096)(lambda _address: TokenBucket(*logins))
+        self._requests_of = lru_cache(4096)(lambda _user: TokenBucket(*requests))
 
-    async def run(self, line: Line) -> None:
+    async def run(self, line: Connection) -> None:
         try:
             name = await self._log_in(line)
         except BadInput as error:
@@ -56,7 +56,7 @@ class Sessions:
             self._requests_of(user_id(name)).spend()
             line.tell(await self._answer(name, data))
 
-    async def _log_in(self, line: Line) -> str:
+    async def _log_in(self, line: Connection) -> str:
         address = line.remote_address[0] if line.remote_address else ""
         data = await line.hear_within(self._limits.login_seconds, "too_slow")
         self._logins_of(address).spend()

@@ -7,11 +7,11 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from agent.papers.neural.service.learner import Trial
+from agent.papers.neural.service.messages import Version, digest
 from crayonrails.errors import BadInput
 from crayonrails.system.atomic import write_atomically
 from crayonrails.system.files import read_json
-from crayonrails.weights.learner import Trial
-from crayonrails.weights.messages import Version, digest
 
 
 class Release(Struct, frozen=True, forbid_unknown_fields=True):

@@ -4,12 +4,12 @@ import hashlib
 
 import msgspec
 
+from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails.boardfile import NO_MILEPOST
 from crayonrails.errors import BadInput
 from crayonrails.log import Log, parse_log
 from crayonrails.messages import Rejected
 from crayonrails.replay import Replay
-from crayonrails.weights.messages import ServiceLimits
 from server_stub.weights.store import Store
 
 

@@ -10,11 +10,11 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from agent.papers.neural.service.messages import MAX_PASSWORD_LENGTH
 from crayonrails.errors import BadInput
 from crayonrails.names import clean_name, fold
 from crayonrails.system.atomic import write_atomically
 from crayonrails.system.files import located, read_json
-from crayonrails.weights.messages import MAX_PASSWORD_LENGTH
 
 _MIN_PASSWORD_LENGTH = 10
 _BLOCK_SIZE = 8

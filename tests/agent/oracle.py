@@ -4,18 +4,18 @@ from functools import cache
 
 import networkx as nx
 
-from agent.routing.graph import Graph
-from agent.routing.network import Network, Weights
+from agent.routing.network import EdgeWeights, Network
 from agent.routing.router import Router
 from crayonrails import load_board
 from crayonrails.bot import find_bot
+from crayonrails.graph.arrays import Graph
 from crayonrails.local import play_out
 from crayonrails.log import Seat
 from crayonrails.match import Match
 from crayonrails.rules import FERRY_STEPS
 from tests.agent.seats import view_of
 
-NO_RENT = Weights(rent=-1)
+NO_RENT = EdgeWeights(rent=-1)
 
 
 @cache

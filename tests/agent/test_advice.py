@@ -4,10 +4,10 @@ import pytest
 
 from agent.bots.stock import Greedy, Swift
 from crayonrails import BadInput, Deliver, EndTurn, Move, load_board
+from crayonrails.display.advice import installed_adviser
 from crayonrails.local import play_out
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
-from crayonrails.showing.advice import installed_adviser
 from tests.agent.seats import only, view_of
 from tests.agent.test_swift import MIDWAY, game_with
 from tests.staging import lay, snapshot, tiny_board

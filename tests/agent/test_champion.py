@@ -3,15 +3,15 @@ import numpy as np
 import pytest
 
 from agent.bots.stock import Champion, Plain, Swift
-from agent.knowledge.value import Value, ValueWeights
-from agent.learning.self_play import played_match
-from agent.learning.store import load_weights
-from agent.lookahead.planner import LookAhead
-from agent.routing.graph import graph_of
-from agent.tours.scoring import Scorer
-from agent.tours.valuing import is_familiar
+from agent.core.value import ValueNetwork, ValueWeights
+from agent.models.store import load_weights
+from agent.search.lookahead import LookAhead
+from agent.tours.scorer import Scorer
+from agent.tours.value_scorer import is_in_training_range
 from crayonrails import load_board
 from crayonrails.bot import Budget, find_bot
+from crayonrails.graph.arrays import graph_of
+from crayonrails.local import play_game
 from crayonrails.referee.game import Game, new_deck
 from tests.agent.seats import Seated, view_of
 from tests.agent.test_learning import crayonrails
@@ -27,14 +27,14 @@ def champion(**budget):
 
 
 def test_a_count_of_samples_gives_the_same_game_every_time():
-    first, again = (played_match(AMERICA, [champion(samples=12), Plain()], 3) for _ in range(2))
+    first, again = (play_game(AMERICA, [champion(samples=12), Plain()], 3) for _ in range(2))
     assert first.ending == "goal"
     assert first == again
 
 
 @pytest.mark.parametrize("budget", [{"seconds": 0.0}, {"samples": 0}])
 def test_with_no_budget_it_still_wins(budget):
-    assert played_match(AMERICA, [champion(**budget)], 1).ending == "goal"
+    assert play_game(AMERICA, [champion(**budget)], 1).ending == "goal"
 
 
 def test_cards_that_have_been_seen_are_not_sampled():
@@ -43,16 +43,16 @@ def test_cards_that_have_been_seen_are_not_sampled():
     seat.play_until(count=3, most_turns=30)
     bot, view = champion(samples=1), view_of(game, 0, seat.events)
     bot.prepare(AMERICA)
-    bot.chooser.hear(view)
+    bot.chooser.observe(view)
     deals = bot.chooser.deals(view)
     sampled = {card for _ in range(200) for card in next(deals)}
     assert sampled == {card for card in game.deck.pile if not isinstance(card, int)}
 
 
 def test_the_value_is_used_only_on_boards_like_those_it_learned_on():
-    value = Value(load_weights("value", ValueWeights))
-    assert is_familiar(value, graph_of(AMERICA))
-    assert not is_familiar(value, graph_of(tiny_board()))
+    value = ValueNetwork(load_weights("value", ValueWeights))
+    assert is_in_training_range(value, graph_of(AMERICA))
+    assert not is_in_training_range(value, graph_of(tiny_board()))
     bot = Champion()
     bot.prepare(AMERICA)
     assert isinstance(bot.chooser, LookAhead)
@@ -83,14 +83,14 @@ def test_weights_for_other_features_are_refused():
 
 def test_swift_keeps_its_strength_and_its_lead_over_the_formula():
     board = load_board("north-america", {"events": False})
-    swift, plain = (np.mean([played_match(board, [bot()], seed).round for seed in range(80)]) for bot in (Swift, Plain))
+    swift, plain = (np.mean([play_game(board, [bot()], seed).round for seed in range(80)]) for bot in (Swift, Plain))
     assert swift < 45.6
     assert swift + 2 < plain < 49.5
 
 
 def test_the_levels_are_apart():
     easy, normal, hard = (
-        np.mean([played_match(AMERICA, [find_bot(name, budget=Budget(samples=0))()], s).round for s in range(30)])
+        np.mean([play_game(AMERICA, [find_bot(name, budget=Budget(samples=0))()], s).round for s in range(30)])
         for name in ("easy", "normal", "hard")
     )
     assert easy > normal + 3 > hard + 6

@@ -6,22 +6,32 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from agent.tours.enumeration import ABOARD, CARD, DESTINATION, GOOD, MOST_STOPS, PAYOUT, SOURCE, Taste, enumerate_tours
+from agent.core.enumeration import (
+    ABOARD,
+    CARD,
+    DESTINATION,
+    GOOD,
+    MAX_STOPS,
+    PAYOUT,
+    SOURCE,
+    ScoreParams,
+    enumerate_tours,
+)
 
 PLACES, ORIGIN = 14, 13
 
 
-def plain_score(order, hauls, steps, price, stock, taste):
+def plain_score(order, hauls, steps, price, stock, params):
     """None for a tour that breaks a rule or cannot be funded."""
     visited, stock = [ORIGIN], stock.copy()
-    score, spare, discount, loads, leg_steps, leg_price = 0, taste.cash, 1, 0, 0, 0
+    score, spare, discount, loads, leg_steps, leg_price = 0, params.cash, 1, 0, 0, 0
     for stop in order:
         haul, delivers = hauls[stop // 2], stop % 2
         loads += -1 if delivers else 1
         aboard = haul[SOURCE] == ABOARD
         if not delivers:
             stock[haul[GOOD], int(aboard)] -= 1
-        if loads > taste.capacity or stock.min() < 0 or (aboard and not delivers and len(visited) > 1):
+        if loads > params.capacity or stock.min() < 0 or (aboard and not delivers and len(visited) > 1):
             return None
         if aboard and not delivers:
             continue
@@ -30,15 +40,15 @@ def plain_score(order, hauls, steps, price, stock, taste):
         leg_steps, leg_price, spare = (
             leg_steps + steps[visited[-1], to],
             leg_price + cost,
-            spare - taste.price_certainty * cost,
+            spare - params.price_certainty * cost,
         )
         visited.append(to)
         if spare < 0:
             return None
         if delivers:
-            turns = max(leg_steps / taste.speed, leg_price * taste.build_turns)
-            worth = haul[PAYOUT] + taste.delivery_bonus - taste.price_share * leg_price - taste.turn_worth * turns
-            score, spare, discount = score + discount * worth, spare + haul[PAYOUT], discount * taste.discount
+            turns = max(leg_steps / params.speed, leg_price * params.build_turns)
+            worth = haul[PAYOUT] + params.delivery_bonus - params.price_share * leg_price - params.turn_worth * turns
+            score, spare, discount = score + discount * worth, spare + haul[PAYOUT], discount * params.discount
             leg_steps = leg_price = 0
     return score
 
@@ -71,13 +81,13 @@ def test_the_kept_tours_are_the_best_of_all(seed):
         for haul in range(6)
     ]
     hauls, stock = np.array(rows, np.int32), np.array([(2, 1), (1, 1), (3, 2)], np.int32)
-    taste = Taste(rng.uniform(15, 60), rng.randint(1, 3), 12.0, 5.0, 5.0, 0.92, 0.8, 0.85, 0.05, 1000.0)
+    params = ScoreParams(rng.uniform(15, 60), rng.randint(1, 3), 12.0, 5.0, 5.0, 0.92, 0.8, 0.85, 0.05, 1000.0)
 
-    scores, tours = np.full(5, -np.inf), np.full((5, MOST_STOPS + 1), -1, np.int32)
-    enumerate_tours(hauls, steps, price, stock, ORIGIN, taste, scores, tours, scores[:1].copy(), tours[:1].copy())
+    scores, tours = np.full(5, -np.inf), np.full((5, MAX_STOPS + 1), -1, np.int32)
+    enumerate_tours(hauls, steps, price, stock, ORIGIN, params, scores, tours, scores[:1].copy(), tours[:1].copy())
 
-    plain = {plain_score(order, hauls, steps, price, stock, taste) for order in all_tours(hauls)} - {None}
+    plain = {plain_score(order, hauls, steps, price, stock, params) for order in all_tours(hauls)} - {None}
     best = sorted({round(score, 6) for score in plain}, reverse=True)[:5]
     assert scores[: len(best)] == pytest.approx(best, abs=1e-5)
-    first = [stop for stop in tours[0, :MOST_STOPS] if stop >= 0]
-    assert plain_score(first, hauls, steps, price, stock, taste) == pytest.approx(best[0], abs=1e-5)
+    first = [stop for stop in tours[0, :MAX_STOPS] if stop >= 0]
+    assert plain_score(first, hauls, steps, price, stock, params) == pytest.approx(best[0], abs=1e-5)

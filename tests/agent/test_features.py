@@ -4,13 +4,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from agent.knowledge.features import BONUS, FEATURES, STEP_WORTH, TRACK_SHARE, prospects
-from agent.knowledge.footing import Footing
-from agent.knowledge.market import trade_of
-from agent.knowledge.reach import reach_of
-from agent.routing.graph import graph_of
-from agent.tours.surveyor import clock
+from agent.core.demand import demand_model_of
+from agent.core.features import BONUS, FEATURES, STEP_WORTH, TRACK_SHARE, next_card_features
+from agent.core.landmarks import landmarks_of
+from agent.tours.evaluator import turn_state
+from agent.tours.progress import GoalProgress
 from crayonrails import load_board
+from crayonrails.graph.arrays import graph_of
 from tests.agent.test_search import AMERICA, after_deliveries, champion_at
 
 
@@ -21,18 +21,18 @@ def named(row):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_tours_features_describe_its_plan(seed):
     chooser, view = champion_at(after_deliveries(seed, 1 + seed), samples=0)
-    surveyor, cash = chooser.surveyor, view.me.cash
-    footing = Footing(surveyor.network, view)
-    tours = [option for option in chooser.options(view, 7) if not option.plan.poor and not option.plan.wins]
+    evaluator, cash = chooser.evaluator, view.me.cash
+    goal = GoalProgress(evaluator.network, view)
+    tours = [option for option in chooser.options(view, 7) if not option.plan.discard and not option.plan.wins]
     assert len(tours) >= 3
     for option in tours:
         plan = option.plan
-        timed = surveyor.time(view, plan, clock(view))
+        timed = evaluator.simulate(view, plan, turn_state(view))
         reached, cost = timed.reached[0], timed.cost[0]
         first, *later = (index for index, stop in enumerate(plan.stops) if stop.card)
         gain = plan.stops[first].payout - cost[first]
-        cost_to = footing.near_after(plan.sections[: plan.stops[first].after_sections])
-        joining = footing.reach.joining(cost_to)
+        cost_to = goal.cost_to_after(plan.sections[: plan.stops[first].after_sections])
+        joining = goal.landmarks.joining(cost_to)
         expected = {
             "speed": view.train.speed,
             "discards": 0,
@@ -56,11 +56,11 @@ def test_a_tours_features_describe_its_plan(seed):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_worth_of_the_next_card_is_the_mean_of_each_cards_best_haul(seed):
-    rng, market = np.random.default_rng(seed), trade_of(graph_of(AMERICA)).market
+    rng, market = np.random.default_rng(seed), demand_model_of(graph_of(AMERICA)).arrays
     landmarks = market.steps.shape[1]
     cost_to, here = rng.integers(0, 25, landmarks, np.int32), rng.integers(landmarks, dtype=np.int32)
     aboard, row = rng.random(market.load_worth.shape[1]) < 0.2, np.ones(len(FEATURES))
-    prospects(market, cost_to, here, here, aboard, 20.0, 30.0, row)
+    next_card_features(market, cost_to, here, here, aboard, 20.0, 30.0, row)
 
     def best_of_each_card(worth):
         return np.array([max(hauls.max(), 0) for hauls in np.split(worth, market.ends[:-1])])
@@ -81,7 +81,7 @@ def test_the_worth_of_the_next_card_is_the_mean_of_each_cards_best_haul(seed):
 
 def test_the_estimate_for_joining_the_majors_is_their_spanning_tree():
     graph = graph_of(load_board("north-america", {"majors_to_win": len(AMERICA.majors)}))
-    reach, majors = reach_of(graph), range(len(graph.majors))
+    reach, majors = landmarks_of(graph), range(len(graph.majors))
     prices = reach.from_each(graph.arcs.centre[graph.majors])[:, majors]
     tree = nx.minimum_spanning_tree(nx.from_numpy_array(np.minimum(prices, prices.T)))
     assert reach.joining(reach.from_each(graph.arcs.centre[graph.majors])[0]) == pytest.approx(

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from agent.knowledge.features import FEATURES
-from agent.knowledge.value import Value
-from agent.learning.pool import Pool
-from agent.learning.self_play import CUT_SHORT, Decisions, self_play
-from agent.learning.tuning import tune
-from agent.learning.value_fitting import _returns, fit_value
+from agent.core.features import FEATURES
+from agent.core.value import ValueNetwork
+from agent.training.fit_value import _returns, fit_value
+from agent.training.pool import Pool
+from agent.training.self_play import CUT_SHORT, Trajectories, self_play
+from agent.training.tune import tune
 from crayonrails import load_board
 
 SHORT, PROSPECT = FEATURES.index("short"), FEATURES.index("prospect")
@@ -27,13 +27,13 @@ def made_up_games(count, rng):
     ends = np.full_like(taken, np.nan)
     ends[:, -1] = taken.sum(axis=1)
     begins = taken.cumsum(axis=1) - taken
-    decisions = Decisions(features.reshape(-1, len(FEATURES)), begins.ravel(), np.zeros(ends.size), ends.ravel())
+    decisions = Trajectories(features.reshape(-1, len(FEATURES)), begins.ravel(), np.zeros(ends.size), ends.ravel())
     return decisions, (usual + 5 * (steps_left - 1)).ravel()
 
 
 def test_the_fit_learns_a_value_that_is_not_linear():
     rng = np.random.default_rng(0)
-    value = Value(fit_value([made_up_games(4000, rng)[0]], seed=0))
+    value = ValueNetwork(fit_value([made_up_games(4000, rng)[0]], seed=0))
     unseen, truth = made_up_games(200, rng)
     assert abs(value.turns_left(unseen.features) - truth).mean() < 0.5  # The best line is 1.5 turns out.
 
@@ -42,7 +42,9 @@ def test_self_play_teaches_the_turns_left_in_other_games():
     board = load_board("generated:1:36x36", {"events": False})
     weights = fit_value([self_play(board, None, range(150))], seed=0)
     games = [self_play(board, weights, [seed]) for seed in range(1000, 1030)]
-    errors = np.concatenate([game.begins + Value(weights).turns_left(game.features) - game.ends[-1] for game in games])
+    errors = np.concatenate(
+        [game.begins + ValueNetwork(weights).turns_left(game.features) - game.ends[-1] for game in games]
+    )
     lengths = np.array([game.ends[-1] for game in games])
     assert np.nanmean(abs(errors)) < 0.8 * abs(lengths - lengths.mean()).mean()
     assert lengths.mean() < np.nanmean(self_play(board, None, range(1000, 1030)).ends) + 0.5
@@ -61,7 +63,7 @@ def test_self_play_teaches_the_turns_left_in_other_games():
     ids=["one step", "whole game", "mixed", "exploring is not counted", "a rival won", "a disaster is capped"],
 )
 def test_the_targets_are_lambda_returns(trace, regret, end, expected):
-    two_games = Decisions(None, None, np.full(6, regret), np.array([np.nan, np.nan, end] * 2))
+    two_games = Trajectories(None, None, np.full(6, regret), np.array([np.nan, np.nan, end] * 2))
     assert _returns(np.array([40.0, 42, 46] * 2), two_games, trace).tolist() == expected * 2
 
 

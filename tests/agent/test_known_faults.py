@@ -53,8 +53,8 @@ def test_an_upgrade_is_bought_when_the_cash_can_spare_it(name):
 
 @every_planner
 def test_discard_loop_settles_for_a_poor_hand_before_the_fifth(name):
-    poor = [only("Fish", "Alpha", 6), WORTHLESS, WORTHLESS]
-    game = game_with(poor, poor * 4, cash=15, at=BETA)
+    discard = [only("Fish", "Alpha", 6), WORTHLESS, WORTHLESS]
+    game = game_with(discard, discard * 4, cash=15, at=BETA)
     lay(game, 0, (3, 2), (11, 2))
     seat = Seated(game, name)
     assert delivered(seat.play_until()) == [("Fish", "Alpha")]
@@ -129,7 +129,7 @@ def test_blocked_plan_goes_on_when_a_rival_builds_its_next_section(name):
     game = game_with([only("Fish", "Beta", 70)], cash=50, at=GAMMA, players=2, terrain=mountains)
     seat = Seated(game, name)
     seat.play_turn()
-    lay(game, 1, *seat.bot.chooser.surveyor.graph.ends(seat.bot.executor.plan.sections[0]))
+    lay(game, 1, *seat.bot.chooser.evaluator.graph.ends(seat.bot.executor.plan.sections[0]))
     assert delivered(seat.play_until()) == [("Fish", "Beta")]
 
 

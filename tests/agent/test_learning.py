@@ -7,9 +7,9 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from agent.learning.store import FOLDER_VARIABLE, load_weights, save_weights
-from agent.routing.selector import Branch
-from agent.tours.phased import Phases, Preference
+from agent.models.store import FOLDER_VARIABLE, load_weights, save_weights
+from agent.papers.classic.chooser import Phases, Preference
+from agent.routing.selector import TreeNode
 from crayonrails import BadInput
 
 
@@ -83,11 +83,11 @@ def test_killed_training_leaves_no_worker(tmp_path):
 
 
 def test_own_weights_replace_only_the_models_that_they_hold(tmp_path, monkeypatch):
-    shipped = load_weights("selector", Branch)
+    shipped = load_weights("selector", TreeNode)
     own = Phases(early=Preference(richness=0.25))
     save_weights(tmp_path / "phases.json", own, overwrite=False)
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    assert (load_weights("phases", Phases), load_weights("selector", Branch)) == (own, shipped)
+    assert (load_weights("phases", Phases), load_weights("selector", TreeNode)) == (own, shipped)
 
 
 def test_broken_weights_name_the_file_and_the_cause(tmp_path, monkeypatch):
@@ -95,7 +95,7 @@ def test_broken_weights_name_the_file_and_the_cause(tmp_path, monkeypatch):
     (tmp_path / "selector.json").write_text(json.dumps(tree))
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     with pytest.raises(BadInput, match=r"selector\.json: unknown heuristic 'psychic'"):
-        load_weights("selector", Branch)
+        load_weights("selector", TreeNode)
 
 
 def test_an_unknown_model_gets_the_nearest_name():

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from agent.bots.stock import Swift
-from agent.learning.self_play import played_match
 from crayonrails import load_board
+from crayonrails.local import play_game
 
 OTHER_DOMAIN = """
 import gtpyhop
@@ -20,14 +20,14 @@ gtpyhop.declare_actions(wave)
 """
 OURS = "from agent.bots.stock import Swift\n"
 BOTH_PLAN = """
-from agent.learning.self_play import played_match
+from crayonrails.local import play_game
 from crayonrails import load_board
-assert played_match(load_board("simple"), [Swift()], 1).players[0].goal_met
+assert play_game(load_board("simple"), [Swift()], 1).players[0].goal_met
 assert gtpyhop.find_plan(gtpyhop.State("start", waved=False), [("wave",)]) == [("wave",)]
 assert not gtpyhop.get_recursive_planning()
 """
 KERNEL = """
-from agent.compiling import kernel
+from crayonrails.graph.jit import kernel
 @kernel
 def double(number):
     return 2 * number
@@ -56,7 +56,7 @@ def test_another_bot_may_use_gtpyhop_in_the_same_process(tmp_path, imports):
 
 def test_the_longest_turn_fits_in_the_recursion():
     trains = [{"name": "Express", "loads": 10, "speed": 100}]
-    assert played_match(load_board("generated:1:30x30", {"trains": trains}), [Swift()], 1).players[0].goal_met
+    assert play_game(load_board("generated:1:30x30", {"trains": trains}), [Swift()], 1).players[0].goal_met
 
 
 @pytest.mark.parametrize("ending", ["nbi", "nbc"])
@@ -67,6 +67,13 @@ def test_a_cache_that_was_cut_short_is_made_anew(tmp_path, ending):
     damaged.write_bytes(damaged.read_bytes()[:40])
     assert run(tmp_path, KERNEL, **cache) == ["42", "0"]
     assert run(tmp_path, KERNEL, **cache) == ["42", "1"]
+
+
+def test_a_kernel_is_compiled_again_when_a_file_beside_it_changes(tmp_path):
+    script = KERNEL.replace("@kernel", "from factors import FACTOR\n@kernel").replace("2 * number", "FACTOR * number")
+    for factor, expected in ((2, ["42", "0"]), (2, ["42", "1"]), (10, ["210", "0"])):
+        (tmp_path / "factors.py").write_text(f"FACTOR = {factor}")
+        assert run(tmp_path, script, NUMBA_CACHE_DIR=str(tmp_path)) == expected
 
 
 def test_a_kernel_runs_though_its_cache_cannot_be_written(tmp_path):

@@ -1,17 +1,18 @@
 import json
 from contextlib import suppress
 from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agent.bots.stock import Swift
-from agent.learning.self_play import played_match
-from agent.parts.profiles import profile_bot
+from agent.parts.part import PARTS
+from agent.parts.profiles import load_profile
 from crayonrails import BadInput, load_board
 from crayonrails.bot import installed_bot
-from crayonrails.plugins import plugins
+from crayonrails.local import play_game
 from tests.staging import run_command
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "thrifty.toml"
@@ -19,13 +20,13 @@ BOARD = load_board("generated:3:36x36")
 
 
 def profile(folder, text):
-    path = folder / "my bot.toml"
+    path = Path(mkdtemp(dir=folder), "my bot.toml")  # A profile is read once for each path.
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return profile_bot(path)
+    return load_profile(str(path), Path()).cls
 
 
 def test_an_empty_profile_is_swift(tmp_path):
-    assert played_match(BOARD, [profile(tmp_path, "")()], 1) == played_match(BOARD, [Swift()], 1)
+    assert play_game(BOARD, [profile(tmp_path, "")()], 1) == play_game(BOARD, [Swift()], 1)
 
 
 @pytest.mark.parametrize(
@@ -39,9 +40,9 @@ def test_an_empty_profile_is_swift(tmp_path):
     ],
 )
 def test_each_change_changes_the_game(tmp_path, text):
-    changed = played_match(BOARD, [profile(tmp_path, text)()], 1)
+    changed = play_game(BOARD, [profile(tmp_path, text)()], 1)
     assert changed.ending == "goal"
-    assert changed != played_match(BOARD, [Swift()], 1)
+    assert changed != play_game(BOARD, [Swift()], 1)
 
 
 def test_the_keys_of_a_style_may_be_in_any_letter_case(tmp_path):
@@ -57,7 +58,7 @@ def test_a_profile_reads_the_same_however_it_was_saved(tmp_path):
     untidy = text.replace("router =", "Router =").replace('"a-star"', '" A Star "').replace("[tours.con", "[Tours.Con")
     untidy = untidy.replace("kept_tours", "Kept-Tours").replace("rent =", "RENT =")
     saved = b"\xef\xbb\xbf\r\n" + untidy.replace("\n", "  \r\n\r\n").encode()
-    assert profile(tmp_path, saved).parts == profile_bot(EXAMPLE).parts
+    assert profile(tmp_path, saved).parts == load_profile(str(EXAMPLE), Path()).cls.parts
 
 
 def test_the_words_of_a_choice_may_be_in_any_letter_case(tmp_path):
@@ -77,7 +78,7 @@ def test_a_path_may_begin_with_a_tilde_that_is_no_home(tmp_path):
 def test_a_turn_may_be_worth_nothing(tmp_path, knowledge):
     worths = "first_turn_worth = 0\nsettled_turn_worth = 0\nlate_turn_worth = 0"
     bot = profile(tmp_path, f"knowledge = {knowledge}\nchooser = 'fuzzy'\n[fuzzy.constants]\n{worths}")
-    assert played_match(BOARD, [bot()], 1).ending == "goal"
+    assert play_game(BOARD, [bot()], 1).ending == "goal"
 
 
 @pytest.mark.parametrize(
@@ -151,5 +152,5 @@ def test_a_name_from_the_network_is_never_a_profile():
 
 def test_the_manual_lists_every_part():
     manual = (EXAMPLE.parents[1] / "docs" / "profiles.md").read_text(encoding="utf-8")
-    assert [name for name in plugins("part").installed if f"| `{name}` |" not in manual] == []
+    assert [name for name in PARTS.installed if f"| `{name}` |" not in manual] == []
     assert EXAMPLE.read_text(encoding="utf-8") in manual

@@ -5,12 +5,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from agent.routing import tables
-from agent.routing.graph import Graph
+from agent.core.astar import OPEN
 from agent.routing.heuristics import PORTFOLIO
-from agent.routing.network import Network, Weights
-from agent.routing.search import OPEN, WEIGHT_SHIFT
+from agent.routing.network import EdgeWeights, Network
 from crayonrails.events import WashedOut
+from crayonrails.graph import distances
+from crayonrails.graph.arrays import Graph
+from crayonrails.graph.distances import WEIGHT_SHIFT
 from tests.agent.oracle import NO_RENT, late_view, router_for, weighted_graph
 from tests.agent.seats import view_of
 from tests.staging import ALPHA, BETA, GAMMA, HAMLET, lay, staged
@@ -26,7 +27,7 @@ def mileposts(router, route):
 def queries(router, count):
     """Starts from which track may be built, each with two cities."""
     graph, rng = router.network.graph, random.Random(0)
-    starts = router.network.ground.anchor.nonzero()[0].tolist()
+    starts = router.network.costs.anchor.nonzero()[0].tolist()
     return [(rng.choice(starts), *rng.sample(range(len(graph.cities)), 2)) for _ in range(count)]
 
 
@@ -98,29 +99,29 @@ def test_tables_lowered_turn_by_turn_equal_tables_made_afresh():
         lambda: game.track.record(WashedOut((((9, 2), (10, 2)),))),
     ]
     for change in changes:
-        network.tables.current(cities)
+        network.distances.rows_for(cities)
         change()
         view = view_of(game, 0)
         network.sync(view)
         oracle = weighted_graph(view, NO_RENT)
         for index, city in enumerate(network.graph.cities):
             least = distances_to(oracle, view, city)
-            row = network.tables.current([index]).to(index) >> WEIGHT_SHIFT
+            row = network.distances.rows_for([index]).to(index) >> WEIGHT_SHIFT
             assert row.tolist() == [least[at] for at in network.graph.mileposts]
 
 
 def test_a_table_with_few_rows_gives_the_same_distances():
     graph, rng = Graph(staged(1).board), random.Random(1)
     weight, cities = 5 + 10 * graph.best_price, range(len(graph.cities))
-    whole, small = (tables.Tables(graph, weight, graph.best_price, 5, rows) for rows in (len(cities), 3))
+    whole, small = (distances.DistanceTable(graph, weight, graph.best_price, 5, rows) for rows in (len(cities), 3))
     for turn in range(40):
         arc = rng.randrange(len(weight))
         for each in (whole, small):
             each.add_own(np.array([arc, graph.arcs.twin[arc]], np.int32))
         wanted = np.array(rng.choices(cities, k=3))
-        table = (small.fork() if turn % 3 else small).current(wanted.tolist())
+        table = (small.fork() if turn % 3 else small).rows_for(wanted.tolist())
         assert len(table.rows) == 3 < len(cities)
-        assert (table.to(wanted) == whole.current(cities).to(wanted)).all()
+        assert (table.to(wanted) == whole.rows_for(cities).to(wanted)).all()
 
 
 def test_a_table_keeps_steps_and_price_apart():
@@ -128,8 +129,8 @@ def test_a_table_keeps_steps_and_price_apart():
     lay(game, 0, (3, 2), (9, 2))
     network = router_for(view_of(game, 0)).network
     beta = network.graph.city_index["Beta"]
-    entry = network.tables.current([beta]).to(beta, [network.graph.node[ALPHA]])
-    assert (tables.steps(entry).item(), tables.prices(entry).item()) == (9, 2)
+    entry = network.distances.rows_for([beta]).to(beta, [network.graph.node[ALPHA]])
+    assert (distances.steps(entry).item(), distances.prices(entry).item()) == (9, 2)
 
 
 def test_no_section_is_offered_inside_a_major():
@@ -142,7 +143,7 @@ def test_no_section_is_offered_inside_a_major():
         if graph.board.major_mileposts.issuperset(ends)
     ]
     assert inside
-    assert OPEN not in router.network.ground.way[inside]
+    assert OPEN not in router.network.costs.owner[inside]
 
 
 def test_a_full_city_is_closed_unless_a_line_to_it_is_rented():
@@ -150,16 +151,16 @@ def test_a_full_city_is_closed_unless_a_line_to_it_is_rented():
     lay(game, 1, (4, 6), HAMLET)
     lay(game, 2, HAMLET, (10, 6))
     view = view_of(game, 0)
-    blocked, renting = router_for(view), router_for(view, Weights())
+    blocked, renting = router_for(view), router_for(view, EdgeWeights())
     start, hamlet = blocked.network.graph.node[GAMMA], blocked.network.graph.city_index["Hamlet"]
     assert blocked.route(start, hamlet) is None
-    assert renting.network.ground.way[renting.route(start, hamlet).arcs[-1]] == 1
+    assert renting.network.costs.owner[renting.route(start, hamlet).arcs[-1]] == 1
 
 
 def test_no_track_is_planned_from_the_far_end_of_a_rented_line():
     game = staged(2)
     lay(game, 1, (11, 2), (11, 6), (8, 6))
-    router = router_for(view_of(game, 0), Weights(rent=0, rented_step=0))
+    router = router_for(view_of(game, 0), EdgeWeights(rent=0, rented_step=0))
     graph = router.network.graph
     route = router.route(graph.node[BETA], graph.city_index["Hamlet"], heuristic="none")
-    assert 1 not in router.network.ground.way[route.arcs]
+    assert 1 not in router.network.costs.owner[route.arcs]

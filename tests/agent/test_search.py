@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import partial
 from itertools import islice
 from statistics import fmean
 from types import SimpleNamespace
@@ -10,16 +11,20 @@ import numpy as np
 import pytest
 
 from agent.bots.stock import Champion
-from agent.lookahead.future import Future, Imagination
-from agent.lookahead.race import race
+from agent.htn.executor import htn_policy
+from agent.search.race import race
+from agent.search.rollout import Rollout, RolloutConfig
+from agent.tours.spare_loads import SpareLoadsByPlace
 from crayonrails import load_board
 from crayonrails.bot import Budget
 from crayonrails.events import Drew
+from crayonrails.graph.arrays import graph_of
 from crayonrails.referee.game import Game, new_deck
 from tests.agent.seats import Seated, view_of
 from tests.staging import of_kind, snapshot
 
 AMERICA = load_board("north-america", {"events": False})
+POLICY = partial(htn_policy, SpareLoadsByPlace(graph_of(AMERICA)))
 
 
 def scripted(length, sampled=None):
@@ -54,7 +59,7 @@ def champion_at(game, samples):
     bot, view = Champion(), view_of(game, 0)
     bot.budget, bot.rng = Budget(samples=samples), random.Random(0)
     bot.prepare(game.board)
-    bot.chooser.surveyor.network.sync(view)
+    bot.chooser.evaluator.network.sync(view)
     return bot.chooser, view
 
 
@@ -69,7 +74,7 @@ def close_call():
 
 
 def identity(plan):
-    return plan.stops, plan.poor
+    return plan.stops, plan.discard
 
 
 def test_the_race_overturns_a_wrong_first_estimate():
@@ -97,7 +102,7 @@ def test_champion_plays_the_winner_of_the_race(winner, monkeypatch):
     def rollout(config, planner, view, plan):
         return SimpleNamespace(lengths=lambda cards, depth: [40 if identity(plan) == wanted else 45] * depth)
 
-    monkeypatch.setattr("agent.lookahead.planner.Future", rollout)
+    monkeypatch.setattr("agent.search.lookahead.Rollout", rollout)
     assert identity(chooser.choose_tour(view)) == wanted
 
 
@@ -107,9 +112,9 @@ def test_search_picks_options_that_do_better_on_other_cards():
         chooser, view = champion_at(after_deliveries(seed, 1 + seed % 4), samples=100)
         first, picked = chooser.options(view, 7)[0].plan, chooser.choose_tour(view)
         if identity(first) != identity(picked):
-            config, deals = Imagination(chooser.settings, None), list(islice(chooser.deals(view), 40))
+            config, deals = RolloutConfig(chooser.settings, POLICY), list(islice(chooser.deals(view), 40))
             for turns, plan in ((without, first), (with_search, picked)):
-                rollout = Future(config, chooser, view, plan)
+                rollout = Rollout(config, chooser, view, plan)
                 turns.append(fmean(rollout.lengths(cards, 1)[0] for cards in deals))
     assert len(without) >= 3
     assert fmean(with_search) < fmean(without) - 0.15
@@ -120,23 +125,23 @@ def test_a_rollout_that_is_dealt_the_true_cards_ends_where_the_game_does(seed):
     game = after_deliveries(seed, 2)
     view = view_of(game, 0)
     bot = Seated(game).bot
-    bot.chooser.surveyor.network.sync(view)
-    rollout = Future(Imagination(bot.chooser.settings, bot.executor._spare_loads), bot.chooser, view, None)
+    bot.chooser.evaluator.network.sync(view)
+    rollout = Rollout(RolloutConfig(bot.chooser.settings, POLICY), bot.chooser, view, None)
     (estimate,) = rollout.lengths(game.deck.pile[::-1], 1)
 
     news = []
     while not of_kind(news, Drew):
         news = game.apply(0, bot.act(view_of(game, 0, news)))
     view = view_of(game, 0, news)
-    bot.chooser.hear(view)
-    bot.chooser.surveyor.network.sync(view)
+    bot.chooser.observe(view)
+    bot.chooser.evaluator.network.sync(view)
     assert estimate == pytest.approx(view.position.round - 1 - bot.chooser.options(view, 1)[0].score)
 
 
 def test_search_changes_neither_the_game_nor_the_view():
     game = close_call()
     chooser, view = champion_at(game, samples=40)
-    own_nodes = chooser.surveyor.network.own_nodes
+    own_nodes = chooser.evaluator.network.own_nodes
     before = snapshot(game), view.position.copy(), dict(view.track.owner), own_nodes.tolist()
-    assert chooser.weigh(view)[1].score != chooser.options(view, 7)[1].score
+    assert chooser.rank(view)[1].score != chooser.options(view, 7)[1].score
     assert (snapshot(game), view.position, view.track.owner, own_nodes.tolist()) == before

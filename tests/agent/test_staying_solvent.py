@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from agent.tours.trains import way_to_faster_train
+from agent.tours.trains import upgrade_path
 from crayonrails import events, load_board
 from crayonrails.actions import Backtrack, Discard
 from crayonrails.boardfile import Flood
@@ -117,7 +117,7 @@ def test_an_upgrade_that_only_adds_room_is_bought_on_the_way_to_a_faster_train(n
 )
 def test_the_way_to_a_faster_train_is_taken_if_it_saves_more_than_it_costs(trains, bought):
     board = tiny_board(rules={"trains": trains} if trains else {})
-    assert [train.name for train in way_to_faster_train(board, board.rules.trains[0])] == bought
+    assert [train.name for train in upgrade_path(board, board.rules.trains[0])] == bought
 
 
 def test_the_table_of_four_in_which_a_flood_stranded_a_player():

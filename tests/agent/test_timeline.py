@@ -7,16 +7,16 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from agent.core.enumeration import ABOARD, SOURCE
 from agent.htn.executor import Executor
-from agent.routing.graph import Graph
-from agent.routing.network import Network, Weights
+from agent.routing.network import EdgeWeights, Network
 from agent.routing.router import Router
-from agent.tours.enumeration import ABOARD, SOURCE
+from agent.tours.evaluator import TourEvaluator, turn_state
 from agent.tours.hauls import Hauls
 from agent.tours.one_card import OneCard
-from agent.tours.surveyor import Surveyor, clock
 from crayonrails import events
 from crayonrails.boardfile import Area, DockStrike, Ferry, Flood, Fog, RailStrike, Snow, Storm
+from crayonrails.graph.arrays import Graph
 from crayonrails.position import ActiveEvent
 from tests.agent.seats import Seated, game_with, only, view_of
 from tests.staging import CITIES, MIDWAY, ROWS, end_turns, lay, lay_ferry, of_kind, river, terrain
@@ -36,13 +36,13 @@ class Recorder(OneCard):
     """Builds flat out, as the timeline does, and keeps the forecast for each plan."""
 
     def __init__(self, board):
-        super().__init__(Surveyor(Router(Network(Graph(board), Weights()))))
+        super().__init__(TourEvaluator(Router(Network(Graph(board), EdgeWeights()))))
         self.forecasts = []
 
     def choose_tour(self, view):
         plan = super().choose_tour(view)
         if plan.stops:
-            timed = self.surveyor.time(view, plan, clock(view))
+            timed = self.evaluator.simulate(view, plan, turn_state(view))
             self.forecasts.append((math.ceil(timed.reached[0, -1] - 1e-9), int(timed.cost[0, -1])))
         return plan
 
@@ -96,7 +96,7 @@ def play_to_the_delivery(game):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_timeline_names_the_turn_and_the_cost_of_a_delivery(seed, monkeypatch):
     # It is held only for later turns, so the player may do better than the forecast.
-    monkeypatch.setattr("agent.tours.surveyor._DETOUR_RESERVE", 0)
+    monkeypatch.setattr("agent.tours.evaluator._DETOUR_RESERVE", 0)
     rng, seen = random.Random(seed), Counter()
     for _ in range(150):
         game = random_position(rng)
@@ -115,13 +115,13 @@ def test_the_timeline_repays_debt_from_a_payout_before_it_builds_on():
     hand = [only("Coal", "Midway", 21), only("Coal", "Beta", 15)]
     game = game_with(hand, cash=0, at=(3, 2), loads=["Coal", "Coal"], rules={"borrowing": True})
     lay(game, 0, (3, 2), MIDWAY)
-    me, view, surveyor = game.position.players[0], view_of(game, 0), Recorder(game.board).surveyor
+    me, view, evaluator = game.position.players[0], view_of(game, 0), Recorder(game.board).evaluator
     me.debt = view.me.debt = 20
-    surveyor.network.sync(view)
-    hauls = Hauls(surveyor.graph, view)
+    evaluator.network.sync(view)
+    hauls = Hauls(evaluator.graph, view)
     first, second = 2 * np.flatnonzero(hauls.rows[:, SOURCE] == ABOARD)
     tour = np.array([[first, second, first + 1, second + 1, -1, -1]], np.int32)
-    forecast = surveyor.survey(view, hauls, tour, np.array(surveyor.origins(view), np.int32)).forecast
+    forecast = evaluator.evaluate(view, hauls, tour, np.array(evaluator.origins(view), np.int32)).forecast
 
     found = Seated(game, "greedy").play_until(count=2)
     assert of_kind(found, events.Borrowed)

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from click.testing import CliRunner
 
-from agent.learning.store import SHIPPED
+from agent.models.store import SHIPPED
 from crayonrails import load_board
 from crayonrails.cli.arena import arena
 

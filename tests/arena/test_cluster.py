@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from distributed import Client, LocalCluster, Scheduler
 
-from agent.learning.store import FOLDER_VARIABLE
+from agent.models.store import FOLDER_VARIABLE
 from crayonrails import BadInput, CrayonError, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.arena import cluster as clustering

@@ -1,4 +1,4 @@
-from crayonrails.arena.finishing import finishes
+from crayonrails.arena.finish_order import finishes
 from crayonrails.hexgrid import edge_between, hex_distance, neighbours
 from tests.arena.support import bot, report
 from tests.staging import ALPHA, BETA, GAMMA, lay, staged

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from agent.fuzzy.rule_file import SHIPPED as FUZZY_RULES
-from agent.learning.store import FOLDER_VARIABLE
-from agent.rulebook.book import STARTER, load_rules, new_book
-from agent.rulebook.rule_database import open_rules
+from agent.models.store import FOLDER_VARIABLE
+from agent.papers.fuzzy.rule_file import SHIPPED as FUZZY_RULES
+from agent.papers.rulebook.book import STARTER, load_rules, new_book
+from agent.papers.rulebook.rule_database import open_rules
 from crayonrails import BadInput, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 from tests.arena.support import ROOT, SMALL, bot, other_weights, report, run_apart, run_here
@@ -42,7 +42,7 @@ def test_a_journal_of_other_weights_is_refused_wherever_they_are(tmp_path, monke
     assert "1 played" in run_here(*run).stderr
     done = run_apart("arena", "--map", SMALL, *run, env=os.environ | {FOLDER_VARIABLE: ""})
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "agent/learning/weights/value.json; name a new file" in done.stderr
+    assert "agent/models/value.json; name a new file" in done.stderr
 
 
 def test_a_journal_is_refused_when_a_file_that_a_profile_names_has_changed(tmp_path):

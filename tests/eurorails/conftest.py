@@ -1,6 +1,6 @@
 import pytest
 
-from maps.writing import board_text
+from maps.serialize import board_text
 from tests.eurorails.standin_game import BOARD_FILE
 from tests.eurorails.standin_server import StandInServer, running
 

@@ -41,7 +41,7 @@ class Stage:
         self.tell(self.game.act(order))
 
     def tell(self, happening):
-        self.table.hear(read({"state": self.game.state_for("red"), "uiEvent": happening}, Update))
+        self.table.observe(read({"state": self.game.state_for("red"), "uiEvent": happening}, Update))
 
     def view(self):
         self.tell({})

@@ -5,9 +5,9 @@ import random
 from collections import Counter
 
 from crayonrails import BadInput
+from crayonrails.display.narration import tell_turns
 from crayonrails.log import read_log
 from crayonrails.replay import Replay
-from crayonrails.showing.telling import tell_turns
 from server_stub.documents import replay_page
 from tests.mangling import damaged
 

@@ -11,9 +11,9 @@ import pytest
 from crayonrails import match
 from crayonrails.actions import EndTurn
 from crayonrails.bot import Bot
+from crayonrails.display.reason_buffer import ReasonBuffer
+from crayonrails.display.reasons import Reasons, Weighed
 from crayonrails.log import MAX_REASONS_BYTES, Seat, read_log
-from crayonrails.showing.notebook import Notebook
-from crayonrails.showing.reasons import Reasons, Weighed
 from crayonrails.system import browser
 from tests.logs.scripted import SAMPLE
 from tests.staging import run_command, tiny_board
@@ -25,7 +25,7 @@ class Idle(Bot):
 
 
 def noted(*sayings):
-    notebook = Notebook()
+    notebook = ReasonBuffer()
     bot = notebook.listen_to(Idle())
     for said in sayings:
         bot.explain(said)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from crayonrails import load_board
-from crayonrails.loading.finding import deck_files, load_deck
+from crayonrails.loader.load import deck_files, load_deck
 from maps.deck import generate_cards
 
 

@@ -8,13 +8,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from crayonrails import BadInput, load_board
-from crayonrails.loading.finding import load_deck
+from crayonrails.loader.load import load_deck
 from maps.cautions import cautions
 from maps.deck import generate_cards
+from maps.draft import with_new_events
 from maps.drawing.picture import draw_board
-from maps.own_board import with_new_events
+from maps.serialize import board_text
 from maps.summary import describe, summarise
-from maps.writing import board_text
 from tests.mangling import slots
 
 WORDS = st.sampled_from(["", " ", "Fish", "capital", "MAJOR", "kind", "fog", "at", "cards", "\n", "\ud800", "-", "^ A"])

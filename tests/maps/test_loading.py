@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from crayonrails import BadInput, load_board
-from crayonrails.loading.finding import load_deck
+from crayonrails.loader.load import load_deck
 from crayonrails.system.files import MAX_FILE_BYTES, MAX_JSON_VALUES
 from maps.deck import generate_cards
 from maps.drawing.picture import draw_board
+from maps.serialize import board_text
 from maps.summary import summarise
-from maps.writing import board_text
 
 
 def change(document, place, value):

@@ -9,7 +9,7 @@ from crayonrails import BadInput, load_board
 from crayonrails.boardfile import DockStrike, Flood, Storm
 from maps.balance import describe_balance, measure_balance
 from maps.cautions import cautions
-from maps.own_board import draft_board, with_new_cards, with_new_events
+from maps.draft import draft_board, with_new_cards, with_new_events
 from tests.staging import CITIES, card, tiny_board
 
 DRAFT = Path(__file__).parents[2] / "examples" / "ireland.json"

@@ -11,10 +11,10 @@ from crayonrails import BadInput, load_board
 from crayonrails.hexgrid import to_plane
 from maps.drawing.picture import draw_board
 from maps.plane import nearest_place
+from maps.serialize import board_text
 from maps.sources.north_america import build_north_america, project
 from maps.sources.simple import build_simple
 from maps.summary import summarise
-from maps.writing import board_text
 
 
 @pytest.mark.parametrize("build", [build_north_america, build_simple])

@@ -7,11 +7,11 @@ import pytest
 
 from crayonrails.actions import Deliver, EndTurn
 from crayonrails.bot import Bot
+from crayonrails.display.advice import Hint
+from crayonrails.display.reasons import Reasons
 from crayonrails.log import read_log
 from crayonrails.messages import Join, Limits
-from crayonrails.showing.advice import Hint
-from crayonrails.showing.reasons import Reasons
-from server_stub import desk
+from server_stub import queries
 from tests.network.helpers import BOARD, END_TURN, ILLEGAL, run, serving, verified_result, wire
 from tests.network.test_client import client
 from tests.staging import run_command
@@ -26,7 +26,7 @@ def adviser(monkeypatch):
         def hint(self, view):
             return Hint("wait", [EndTurn()], Reasons(""))
 
-    monkeypatch.setattr(desk, "_adviser", Idle)
+    monkeypatch.setattr(queries, "_adviser", Idle)
 
 
 def solo(**setup):

@@ -15,9 +15,9 @@ from websockets.uri import parse_uri
 from crayonrails.errors import BadInput
 from crayonrails.messages import Limits, Rejected
 from server_stub import plans
-from server_stub.net import allowance, line
+from server_stub.net import connection, token_bucket
 from server_stub.net.options import tls_context
-from server_stub.net.reading import read_request
+from server_stub.net.parse import read_request
 from server_stub.server import Settings
 from server_stub.session import Session
 from tests.network.helpers import BOARD, END_TURN, HELLO, ILLEGAL, self_signed, serving, until, wire
@@ -150,8 +150,8 @@ def test_nesting_counts_brackets_but_not_those_in_strings(text):
 
 def test_the_allowance_refills_up_to_its_burst_however_often_it_has_refused(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr(allowance, "time", clock)
-    bucket = allowance.Allowance(burst=3, a_second=2, code="too_fast", reason="wait")
+    monkeypatch.setattr(token_bucket, "time", clock)
+    bucket = token_bucket.TokenBucket(burst=3, a_second=2, code="too_fast", reason="wait")
     clock.monotonic = lambda: 100
     bucket.spend(3)
     for _ in range(10):
@@ -174,7 +174,7 @@ async def test_a_long_message_counts_as_several():
     ids=lambda request: request["type"],
 )
 async def test_all_work_in_threads_is_charged(logs, monkeypatch, request_):
-    monkeypatch.setattr(allowance, "time", SimpleNamespace(monotonic=lambda: 0, thread_time=count(step=20).__next__))
+    monkeypatch.setattr(token_bucket, "time", SimpleNamespace(monotonic=lambda: 0, thread_time=count(step=20).__next__))
     async with serving(logs=logs) as server, wire(server.url) as client:
         for _ in range(3):
             await client.send(request_)
@@ -252,7 +252,7 @@ async def test_a_client_that_pings_and_does_not_read_is_cut_off(tmp_path, secure
 
 
 async def test_sockets_that_never_speak_are_limited_too(monkeypatch):
-    monkeypatch.setattr(line, "_SPARE_SOCKETS", 1)
+    monkeypatch.setattr(connection, "_SPARE_SOCKETS", 1)
     async with serving(limits=Limits(connections=1)) as server, wire(server.url) as client:
         sockets = [await asyncio.open_connection("127.0.0.1", parse_uri(server.url).port) for _ in range(2)]
         assert await sockets[1][0].read() == b""

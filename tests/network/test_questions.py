@@ -10,11 +10,11 @@ from websockets.exceptions import InvalidStatus
 from websockets.uri import parse_uri
 
 from crayonrails.actions import EndTurn
+from crayonrails.display.advice import Hint
+from crayonrails.display.reasons import Reasons
 from crayonrails.log import read_log
 from crayonrails.messages import Limits
-from crayonrails.showing.advice import Hint
-from crayonrails.showing.reasons import Reasons
-from server_stub import desk
+from server_stub import queries
 from tests.network.helpers import END_TURN, HELLO, ILLEGAL, serving, until, wire
 from tests.network.test_hidden_information import payouts_in
 
@@ -92,7 +92,7 @@ async def test_frames_hide_hands_refusals_and_reasons_until_the_end(server, logs
 
 
 async def test_frames_come_in_parts(server, monkeypatch):
-    monkeypatch.setattr(desk, "_FRAMES_AN_ANSWER", 2)
+    monkeypatch.setattr(queries, "_FRAMES_AN_ANSWER", 2)
     async with wire(server.url) as client:
         game = (await client.ask(SOLO, "state"))["game"]
         for step in range(2):
@@ -141,7 +141,7 @@ async def test_the_server_plays_on_while_it_advises_and_turns_away_a_crowd(monke
             go.wait(60)
             return Hint(f"cash {view.me.cash}", [EndTurn()], Reasons(""))
 
-    monkeypatch.setattr(desk, "_adviser", Slow)
+    monkeypatch.setattr(queries, "_adviser", Slow)
     async with (
         serving(limits=Limits(advice_at_once=1)) as server,
         wire(server.url) as first,

@@ -14,8 +14,8 @@ from crayonrails.errors import BadInput, CrayonError
 from crayonrails.messages import Limits
 from crayonrails.online.connection import Address, Unreachable, open_socket
 from crayonrails.online.games import list_games
-from crayonrails.system.workers import Workers
-from server_stub.net.stopping import stop_signal
+from crayonrails.system.threads import ThreadPool
+from server_stub.net.shutdown import stop_signal
 from tests.network.helpers import fake_server, serving, until, wire
 
 BEYOND_THE_PROXY = Address("ws://games.invalid/")
@@ -105,7 +105,7 @@ def test_jobs_that_outlast_their_loop_end_quietly_and_none_begins_after_it(caplo
         go.wait(60)
 
     async def leave_in_mid_job():
-        with Workers(1) as workers:
+        with ThreadPool(1) as workers:
             workers.run(job)
             workers.run(job)
             await until(began.is_set)

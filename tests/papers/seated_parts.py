@@ -5,12 +5,12 @@ from functools import cache
 
 import msgspec
 
-from agent.htn.planning_bot import PlanningBot
-from agent.neural.offers import INPUTS
-from agent.neural.phases import PHASES
-from agent.neural.weights import NeuralWeights, untrained
+from agent.papers.neural.offers import INPUTS
+from agent.papers.neural.phases import PHASES
+from agent.papers.neural.weights import NeuralWeights, untrained
 from agent.parts.choosers import Tours
 from agent.parts.knowledge import SparesByPayout
+from agent.parts.planning_bot import PlanningBot
 from agent.parts.routers import AStar
 from crayonrails import load_board
 from crayonrails.bot import seated

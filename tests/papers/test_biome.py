@@ -11,21 +11,21 @@ from scipy.sparse import coo_array
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
-from agent.biomes import measures
-from agent.biomes.atlas import find_regions
-from agent.biomes.clustering import Recipe, cluster, nearest
-from agent.biomes.observations import ATTRIBUTES, observe
-from agent.biomes.part import Biomes
-from agent.biomes.ward import constrained_ward
 from agent.bots.stock import Plain, Swift
-from agent.htn.planning_bot import PlanningBot
+from agent.papers.biome import measures
+from agent.papers.biome.atlas import find_regions
+from agent.papers.biome.bot import Biomes
+from agent.papers.biome.clustering import Recipe, cluster, nearest
+from agent.papers.biome.observations import ATTRIBUTES, observe
+from agent.papers.biome.ward import constrained_ward
+from agent.parts.planning_bot import PlanningBot
 from crayonrails import BadInput, load_board
 from crayonrails.actions import Place
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule
 from crayonrails.boardfile import City, Demand
 from crayonrails.bot import Budget, find_bot
 from crayonrails.referee.game import Game, new_deck
-from maps.regions import regions
+from maps.areas import regions
 from tests.agent.seats import Seated
 from tests.staging import COLUMNS, ROWS, terrain, tiny_board
 
@@ -58,7 +58,7 @@ def test_the_measures_of_known_divisions():
     attributes, places = np.array([[1.0], [1], [0], [0]]), np.array([[0.0, 0], [1, 0], [2, 0], [3, 0]])
     assert measures.entropy(attributes, np.array([0, 0, 1, 1])) == 0
     assert measures.entropy(attributes, np.array([0, 1, 0, 1])) == pytest.approx(2)
-    assert measures.surprise(attributes, np.array([0, 1, 0, 1])) == pytest.approx(1)
+    assert measures.replan_reason(attributes, np.array([0, 1, 0, 1])) == pytest.approx(1)
     assert measures.s_score(places, np.array([0, 0, 1, 1])) == pytest.approx(1 / 3)
 
 

@@ -7,11 +7,10 @@ import networkx as nx
 import pytest
 
 from agent.bots.stock import Swift
-from agent.chasing.abstraction import AbstractingHunter
-from agent.chasing.part import ChaserBot, Chasing
-from agent.chasing.searches import Algorithm, Search
-from agent.htn.planning_bot import PlanningBot
-from agent.learning.self_play import played_match
+from agent.papers.chaser.abstraction import AbstractingHunter
+from agent.papers.chaser.bot import ChaserBot, Chasing
+from agent.papers.chaser.searches import Algorithm, Search
+from agent.parts.planning_bot import PlanningBot
 from benchmarks.chaser import run
 from benchmarks.maze import Maze
 from crayonrails import BadInput, load_board
@@ -19,6 +18,7 @@ from crayonrails.actions import Build, EndTurn
 from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.bot import find_bot, seated
 from crayonrails.hexgrid import edge_between
+from crayonrails.local import play_game
 from tests.agent.seats import Seated, only
 from tests.staging import ALPHA, lay, line, play, put_train, refused, staged
 
@@ -121,7 +121,7 @@ def test_amts_plans_over_groups_only_on_ground_that_it_has_visited_or_surveyed()
     explored = []
     for radius in (0, len(MAZE.places)):
         hunter, here = hunter_for("amts"), STARTS[0]
-        hunter.survey(here, radius)
+        hunter.look_around(here, radius)
         kinds = set()
         while here != STARTS[1]:
             here = hunter.move(here, STARTS[1])
@@ -187,7 +187,7 @@ def test_in_real_games_amts_plans_its_moves_over_groups(monkeypatch):
     monkeypatch.setattr(AbstractingHunter, "_aim", lambda *given: (abstract_plans.append(given), aim(*given)))
     bots = [ChaserBot() for _ in range(6)]
     for seed in range(2):
-        played_match(load_board("north-america"), bots[seed::2], seed)
+        play_game(load_board("north-america"), bots[seed::2], seed)
     bags = [bot.chooser.bag for bot in bots]
     assert len(abstract_plans) >= 0.8 * sum(bag.chases for bag in bags) >= 4
     assert sum(bag.exploring_moves for bag in bags) <= 0.1 * sum(bag.moves for bag in bags)
@@ -215,4 +215,6 @@ def test_swift_loads_none_of_the_three_methods():
     script = "import sys; from crayonrails.bot import find_bot; find_bot('swift'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "agent.bots.stock" in loaded
-    assert not {"agent.chasing", "agent.hierarchy", "agent.waypoints", "agent.routing.legs"} & set(loaded)
+    assert not {"agent.papers.chaser", "agent.papers.hpa", "agent.papers.waypoints", "agent.routing.leg_router"} & set(
+        loaded
+    )

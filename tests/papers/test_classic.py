@@ -8,23 +8,22 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from agent.bots.stock import Classic
-from agent.htn.planning_bot import PlanningBot
-from agent.learning import trainers
-from agent.learning.pool import Pool
-from agent.learning.searches import TABLE_COLUMN, sample_searches
-from agent.learning.selector_training import choices, fit_selector
-from agent.learning.self_play import played_match
-from agent.learning.store import load_weights
-from agent.parts.choosers import ByPhase
+from agent.core import astar
+from agent.models.store import load_weights
+from agent.papers.classic.bot import ByPhase, Classic
+from agent.papers.classic.chooser import Phases, Preference, _Measure
+from agent.papers.classic.fit_selector import choices, fit_selector
+from agent.papers.classic.search_samples import TABLE_COLUMN, sample_searches
+from agent.parts.planning_bot import PlanningBot
 from agent.parts.routers import AStar
-from agent.routing import search
 from agent.routing.heuristics import PORTFOLIO
-from agent.routing.selector import FEATURES, Branch, situations
+from agent.routing.selector import FEATURES, TreeNode, legs_of_tour
 from agent.tours.hauls import Hauls
-from agent.tours.phased import Phases, Preference, _Measure
+from agent.training import trainers
+from agent.training.pool import Pool
 from crayonrails import load_board
 from crayonrails.hexgrid import hex_distance
+from crayonrails.local import play_game
 from crayonrails.system.files import read_json
 from tests.agent.seats import Seated, only, view_of
 from tests.staging import ALPHA, lay, put_train, staged
@@ -53,7 +52,7 @@ def as_if_built(share, searches):
 
 def test_the_shipped_selector_expands_far_fewer_nodes_than_any_heuristic_that_is_as_accurate(searches):
     for held_out in searches:
-        nodes, excess = outcome(load_weights("selector", Branch), held_out)
+        nodes, excess = outcome(load_weights("selector", TreeNode), held_out)
         fixed_nodes, fixed_excess = held_out.expanded.mean(axis=0), held_out.excess.mean(axis=0)
         assert excess < fixed_excess[TABLE_COLUMN] + 0.005
         assert 2 * nodes < fixed_nodes[TABLE_COLUMN]
@@ -62,7 +61,7 @@ def test_the_shipped_selector_expands_far_fewer_nodes_than_any_heuristic_that_is
 
 def test_the_shipped_selector_is_careful_on_a_sparse_board_and_quick_on_a_crowded_one(searches):
     sparse, crowded = (
-        outcome(load_weights("selector", Branch), as_if_built(share, searches[0])) for share in (0.06, 0.4)
+        outcome(load_weights("selector", TreeNode), as_if_built(share, searches[0])) for share in (0.06, 0.4)
     )
     assert sparse[0] > 1.2 * crowded[0]
     assert sparse[1] < 0.8 * crowded[1]
@@ -88,21 +87,21 @@ def test_fitting_finds_the_built_share_at_which_the_best_heuristic_changes(searc
 
 
 def test_in_a_game_the_search_gets_the_heuristics_that_the_selector_picks(monkeypatch):
-    used, lay_tours = [], search.lay_tours
+    used, lay_tours = [], astar.route_tours
 
-    def watch(board, ground, scratch, origins, behind, cities, formulas, *rest):
-        used.append(set(formulas.ravel().tolist()) - {search.NO_HEURISTIC})
-        lay_tours(board, ground, scratch, origins, behind, cities, formulas, *rest)
+    def watch(board, costs, scratch, origins, behind, cities, formulas, *rest):
+        used.append(set(formulas.ravel().tolist()) - {astar.NO_HEURISTIC})
+        lay_tours(board, costs, scratch, origins, behind, cities, formulas, *rest)
 
-    monkeypatch.setattr(search, "lay_tours", watch)
-    played_match(BOARDS[0], [Classic() for _ in range(5)], 0)
+    monkeypatch.setattr(astar, "lay_tours", watch)
+    play_game(BOARDS[0], [Classic() for _ in range(5)], 0)
     early, late = (Counter(formula for tour in part for formula in tour) for part in (used[:20], used[-20:]))
-    assert early[search.TABLE] > late[search.TABLE] == 0
-    assert late[search.JUNCTION] > 0
+    assert early[astar.TABLE] > late[astar.TABLE] == 0
+    assert late[astar.JUNCTION] > 0
 
 
 def solo_game(phases, board, deal):
-    return played_match(board, [PlanningBot(AStar(), ByPhase(phases))], deal)
+    return play_game(board, [PlanningBot(AStar(), ByPhase(phases))], deal)
 
 
 def test_the_shipped_phases_beat_the_untrained_ones_on_the_same_deals():
@@ -130,7 +129,7 @@ def test_training_learns_a_different_weight_for_each_phase_from_noisy_games(monk
         return [60 + 8 * ((early - 0.8) ** 2 + (late - 0.1) ** 2) + rng.gauss(0, 7) for early, late in prices]
 
     monkeypatch.setattr(trainers, "_classic_turns", turns)
-    phases = trainers.train_phases(trainers.Course(None, 4000, 0), Pool())
+    phases = trainers.train_phases(trainers.TrainingConfig(None, 4000, 0), Pool())
     assert (phases.early.track_price, phases.late.track_price) == pytest.approx((0.8, 0.1), abs=0.25)
 
 
@@ -140,28 +139,28 @@ def staged_classic():
     lay(game, 0, (3, 2), (7, 2))
     lay(game, 1, (8, 3), (10, 3))
     put_train(game, 0, ALPHA)
-    surveyor, view = Seated(game, "classic").bot.chooser.surveyor, view_of(game, 0)
-    surveyor.network.sync(view)
-    return surveyor, view
+    evaluator, view = Seated(game, "classic").bot.chooser.evaluator, view_of(game, 0)
+    evaluator.network.sync(view)
+    return evaluator, view
 
 
 def test_phases_stored_with_three_weights_keep_their_formula():
-    surveyor, view = staged_classic()
-    graph, late = surveyor.graph, read_json(STORED / "phases.json", Phases).late
+    evaluator, view = staged_classic()
+    graph, late = evaluator.graph, read_json(STORED / "phases.json", Phases).late
     hauls = Hauls(graph, view)
     source, city = (graph.cities[index].at for index in hauls.stop_city[:2])
-    track = [graph.mileposts[node] for node in np.flatnonzero(surveyor.network.own_nodes)]
+    track = [graph.mileposts[node] for node in np.flatnonzero(evaluator.network.own_nodes)]
     gaps = sum(min(hex_distance(at, own) for own in track) for at in (source, city))
     length = 1 + hex_distance(source, city) + late.approach * hex_distance(ALPHA, source) + late.new_track * gaps
-    score, _ = _Measure(surveyor, view, hauls, late, graph.hex_distances).of([0])
+    score, _ = _Measure(evaluator, view, hauls, late, graph.hex_distances).of([0])
     assert score == pytest.approx(hauls.stop_payout[1] ** late.richness / length)
 
 
 def test_a_leg_has_every_feature_that_a_stored_selector_may_test():
-    surveyor, _ = staged_classic()
-    graph = surveyor.graph
+    evaluator, _ = staged_classic()
+    graph = evaluator.graph
     alpha, beta = graph.city_index["Alpha"], graph.city_index["Beta"]
-    out, back = situations(surveyor.network, graph.node[ALPHA], [alpha, beta, -1, alpha, -1], steer=True)
+    out, back = legs_of_tour(evaluator.network, graph.node[ALPHA], [alpha, beta, -1, alpha, -1], steer=True)
     far = hex_distance(ALPHA, graph.cities[beta].at)
     assert {name: getattr(out, name) for name in FEATURES} == {
         "built_share": (5 + 3) / len(graph.mileposts),
@@ -173,4 +172,4 @@ def test_a_leg_has_every_feature_that_a_stored_selector_may_test():
         "rivals_nearby": 3,
     }
     assert (back.stop, back.earlier_legs, back.steered, back.distance) == (3, 1, False, far)
-    assert read_json(STORED / "selector.json", Branch).pick(out) == "hex"
+    assert read_json(STORED / "selector.json", TreeNode).pick(out) == "hex"

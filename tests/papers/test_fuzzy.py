@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agent.fuzzy.bot import Fuzzy, FuzzyRules
+from agent.papers.fuzzy.bot import Fuzzy, FuzzyRules
 from crayonrails import load_board
 from crayonrails.bot import find_bot
 from crayonrails.events import Delivered, Discarded, RentPaid
@@ -38,11 +38,11 @@ def test_crisp_thresholds_and_the_way_of_breaking_ties_change_the_decisions():
 
 
 def test_rules_that_always_discard_do_so_and_still_finish(tmp_path):
-    def hands_given_up(verdict):
+    def discards_in_a_row(verdict):
         events = events_of([always(tmp_path, "keep", verdict)])
         return (len(of_kind(events, Discarded)) - len(of_kind(events, Delivered))) / 3
 
-    assert hands_given_up("no") > hands_given_up("yes") + 20
+    assert discards_in_a_row("no") > discards_in_a_row("yes") + 20
 
 
 def test_rules_that_always_rent_pay_more_rent_than_those_that_always_build(tmp_path):

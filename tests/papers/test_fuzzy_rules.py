@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from skfuzzy import control
 
-from agent.fuzzy.inference import Judge
-from agent.fuzzy.rule_file import SHIPPED, parse_rules, read_rules
-from agent.fuzzy.rules import INPUTS
+from agent.papers.fuzzy.inference import Judge
+from agent.papers.fuzzy.rule_file import SHIPPED, parse_rules, read_rules
+from agent.papers.fuzzy.rules import INPUTS
 from crayonrails import BadInput
 from tests.staging import run_command
 

@@ -3,27 +3,27 @@ import random
 import numpy as np
 import pytest
 
-from agent.hierarchy.clusters import Clusters
-from agent.hierarchy.hierarchy import Hierarchy
-from agent.hierarchy.search import LEVEL, TAIL
-from agent.routing.graph import Graph
-from agent.routing.legs import costs_of
-from agent.routing.network import Network, Weights
+from agent.papers.hpa.clusters import Clusters
+from agent.papers.hpa.hierarchy import Hierarchy
+from agent.papers.hpa.search import LEVEL, TAIL
+from agent.routing.leg_router import arc_weights
+from agent.routing.network import EdgeWeights, Network
 from crayonrails import load_board
+from crayonrails.graph.arrays import Graph
 from tests.agent.oracle import late_view
 from tests.agent.seats import view_of
 from tests.staging import edges_east_of, lay, staged, terrain, tiny_board
 
 
 def costs_in(graph, view=None):
-    network = Network(graph, Weights())
+    network = Network(graph, EdgeWeights())
     if view:
         network.sync(view)
-    return costs_of(graph, network.ground)
+    return arc_weights(graph, network.costs)
 
 
 def built(clusters, costs):
-    hierarchy = Hierarchy(clusters, Weights().step)
+    hierarchy = Hierarchy(clusters, EdgeWeights().step)
     hierarchy.repair(costs)
     return hierarchy
 

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from numba.core import event
 
-from agent.hierarchy.part import HpaStar
-from agent.routing.graph import Graph
-from agent.routing.legs import NO_ARCS, costs_of
+from agent.core.astar import OPEN
+from agent.core.line_of_sight import directions_of, smooth, trace_lines
+from agent.papers.hpa.bot import HpaStar
+from agent.papers.waypoints.bot import PointsOfVisibility
+from agent.routing.leg_router import NO_ARCS, arc_weights
 from agent.routing.router import Router
-from agent.routing.search import OPEN
-from agent.routing.sightlines import compass_of, smooth, trace_lines
-from agent.waypoints.part import PointsOfVisibility
 from crayonrails import BadInput, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.bot import Budget, find_bot
+from crayonrails.graph.arrays import Graph
 from crayonrails.hexgrid import hex_distance
 from tests.agent.oracle import late_view, router_for
 from tests.agent.seats import view_of
@@ -35,7 +35,7 @@ def laid(router, start, *cities, behind=-1):
     """The arcs and the sections of one tour."""
     graph = router.network.graph
     origins, stops = np.array([graph.node[start]], np.int32), np.array([[*map(graph.city_index.get, cities)]], np.int32)
-    out = router.lay(router.network.ground, origins, behind, stops, False)
+    out = router.route_tours(router.network.costs, origins, behind, stops, False)
     return out.arcs[0, : out.stop_at[0, -1]].tolist(), out.sections[0, : out.stop_needs[0, -1]].tolist()
 
 
@@ -55,7 +55,7 @@ def test_a_line_is_a_shortest_walk_unless_something_blocks_it():
     starts, ends = (
         np.array([graph.node[at] for at in side], np.int32) for side in zip(*pairs, ((6, 9), (10, 9)), strict=True)
     )
-    first, arcs = trace_lines(compass_of(graph), weight, starts, ends)
+    first, arcs = trace_lines(directions_of(graph), weight, starts, ends)
     assert np.diff(first).tolist() == [*(hex_distance(*pair) for pair in pairs), 0]
     assert graph.arcs.head[arcs[first[1:-1] - 1]].tolist() == ends[:-1].tolist()
 
@@ -65,7 +65,7 @@ def test_smoothing_cuts_a_corner_only_where_that_is_cheaper(between, straightene
     graph = Graph(tiny_board(terrain=terrain({(9, 8): between})))
     bent = ((8, 8), (8, 9), (9, 9), (10, 8))
     path = np.array([graph.land_arc(*bent[place : place + 2]) for place in range(3)], np.int32)
-    smoothed = smooth(compass_of(graph), graph.arcs.price, graph.node[8, 8], path, 5)
+    smoothed = smooth(directions_of(graph), graph.arcs.price, graph.node[8, 8], path, 5)
     assert [graph.ends(arc)[1] for arc in smoothed] == ([(9, 8), (10, 8)] if straightened else list(bent[1:]))
 
 
@@ -75,11 +75,11 @@ def test_paths_are_whole_and_nearly_the_lightest(part, name, rounds):
     view = late_view(name, rounds)
     router, exact = synced(part, view), router_for(view)
     graph, rng = router.network.graph, random.Random(0)
-    costs = costs_of(graph, router.network.ground)
+    costs = arc_weights(graph, router.network.costs)
     router.adapt(costs)
     weights = []
     for _ in range(100):
-        start = rng.choice(np.flatnonzero(router.network.ground.anchor).tolist())
+        start = rng.choice(np.flatnonzero(router.network.costs.anchor).tolist())
         city = rng.choice([city for city in range(len(graph.cities)) if city != graph.arcs.site[start]])
         best, rough = exact.route(start, city), router.propose(costs.weight, start, city, NO_ARCS)
         if best is None or rough is None:
@@ -131,7 +131,7 @@ def test_a_full_city_is_reached_by_renting_and_counted(part):
     lay(game, 2, (9, 6), HAMLET)
     router = synced(part, view_of(game, 0))
     arcs, _ = laid(router, ALPHA, "Hamlet")
-    assert router.network.ground.way[arcs[-1]] in (1, 2)
+    assert router.network.costs.owner[arcs[-1]] in (1, 2)
     assert router.tally.not_found == 1
 
 
@@ -147,7 +147,7 @@ def test_a_fork_follows_its_own_track_and_leaves_the_original_alone(part):
     assert type(twin) is not Router
     assert set(line((5, 0), (10, 0))) <= {twin.network.graph.ends(arc)[1] for arc in arcs}
     assert laid(router, ALPHA, "Beta") == before
-    assert (router.network.ground.way[before[1]] == OPEN).all()
+    assert (router.network.costs.owner[before[1]] == OPEN).all()
 
 
 @pytest.mark.parametrize("name", PARTS)

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 from scipy.optimize import check_grad
 
-from agent.learning.pool import Pool
-from agent.learning.store import SHIPPED
-from agent.neural.bot import Neural, NeuralStrategy
-from agent.neural.fitting import Loss, fit
-from agent.neural.lessons import Career, Choice, lessons
-from agent.neural.network import Perceptron
-from agent.neural.offers import INPUTS, Offer
-from agent.neural.phases import PHASES
-from agent.neural.practice import WithWeights, generations, neural_with
-from agent.neural.shadowing import careers
-from agent.neural.weights import read_weights, untrained
+from agent.models.store import SHIPPED
+from agent.papers.neural.bot import Neural, NeuralStrategy
+from agent.papers.neural.dataset import Career, Choice, lessons
+from agent.papers.neural.fit import Loss, fit
+from agent.papers.neural.from_logs import careers
+from agent.papers.neural.network import Perceptron
+from agent.papers.neural.offers import INPUTS, Offer
+from agent.papers.neural.phases import PHASES
+from agent.papers.neural.self_play import WithWeights, generations, neural_with
+from agent.papers.neural.weights import read_weights, untrained
 from agent.parts.choosers import Tours
+from agent.training.pool import Pool
 from crayonrails import BadInput, load_board
 from crayonrails.bot import find_bot
 from crayonrails.events import Delivered, TurnBegan, Upgraded

@@ -12,12 +12,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.htn.planning_bot import PlanningBot
-from agent.rulebook.book import SHIPPED, STARTER
-from agent.rulebook.levels import LEVELS, MISSION, Offer
-from agent.rulebook.part import STAFF_PARTS, ByRules
-from agent.rulebook.querying import Query
-from agent.rulebook.rule import MAX_RULES, parse_rule, read_rules
+from agent.papers.rulebook.book import SHIPPED, STARTER
+from agent.papers.rulebook.bot import STAFF_PARTS, ByRules
+from agent.papers.rulebook.levels import LEVELS, MISSION, Offer
+from agent.papers.rulebook.querying import Query
+from agent.papers.rulebook.rule import MAX_RULES, parse_rule, read_rules
+from agent.parts.planning_bot import PlanningBot
 from crayonrails import BadInput, Discard, Upgrade, load_board
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule
 from crayonrails.bot import find_bot

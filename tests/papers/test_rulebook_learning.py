@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from agent.rulebook.book import Book, load_rules
-from agent.rulebook.cli import rulebook
-from agent.rulebook.exercise import Choice, Exercise
-from agent.rulebook.exercise_database import read_exercises
-from agent.rulebook.levels import MISSION, TRAIN
-from agent.rulebook.q_learning import learn
-from agent.rulebook.querying import Query
-from agent.rulebook.rule import parse_rule
+from agent.papers.rulebook.book import Book, load_rules
+from agent.papers.rulebook.cli import rulebook
+from agent.papers.rulebook.exercise import Choice, Exercise
+from agent.papers.rulebook.exercise_database import read_exercises
+from agent.papers.rulebook.levels import MISSION, TRAIN
+from agent.papers.rulebook.q_learning import learn
+from agent.papers.rulebook.querying import Query
+from agent.papers.rulebook.rule import parse_rule
 from crayonrails import BadInput, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 
@@ -167,8 +167,8 @@ def two_step_games(count, from_log=False):
 
 def test_q_learning_finds_the_delayed_reward_and_the_rule_for_it():
     query = Query(MISSION, learn([], list(two_step_games(600))))
-    poor, rich = (query.worth(MISSION.offer(["deliver", "combine"], cash=cash)) for cash in (20, 80))
-    assert poor == pytest.approx([-11, -5], abs=0.5)
+    discard, rich = (query.worth(MISSION.offer(["deliver", "combine"], cash=cash)) for cash in (20, 80))
+    assert discard == pytest.approx([-11, -5], abs=0.5)
     assert rich == pytest.approx([-11, -23], abs=0.5)
 
 
@@ -187,9 +187,9 @@ def test_an_override_makes_a_rule_only_if_it_paid(turns, taught):
     rules = [parse_rule("mission any -10 [learned 90000]"), parse_rule("mission discard -1 [learned 90000]")]
     games = []
     for number in range(20):
-        poor = number % 2
-        choice = Choice(MISSION, 0, MISSION.offer(["deliver", "discard"], cash=5 if poor else 60), poor)
-        games.append(Exercise(str(number), True, turns if poor else 10, [choice]))
+        discard = number % 2
+        choice = Choice(MISSION, 0, MISSION.offer(["deliver", "discard"], cash=5 if discard else 60), discard)
+        games.append(Exercise(str(number), True, turns if discard else 10, [choice]))
     learned = learn(rules, games)
     assert [rule.origin for rule in learned] == ["learned", "learned"] + ["taught"] * taught
     query = Query(MISSION, learned)

@@ -4,14 +4,14 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from agent.routing.graph import Graph
-from agent.routing.legs import NO_ARCS, costs_of
-from agent.waypoints.part import PointsOfVisibility
-from agent.waypoints.placing import place_waypoints
-from agent.waypoints.regions import Kind, Regions
-from agent.waypoints.telling import tell_route
-from agent.waypoints.visibility import Visibility
+from agent.papers.waypoints.bot import PointsOfVisibility
+from agent.papers.waypoints.placing import place_waypoints
+from agent.papers.waypoints.regions import Kind, Regions
+from agent.papers.waypoints.telling import tell_route
+from agent.papers.waypoints.visibility import Visibility
+from agent.routing.leg_router import NO_ARCS, arc_weights
 from crayonrails import load_board
+from crayonrails.graph.arrays import Graph
 from crayonrails.hexgrid import hex_distance, within
 from tests.agent.seats import Seated, only
 from tests.staging import ROWS, line, staged, terrain, tiny_board
@@ -79,7 +79,7 @@ def test_the_graph_joins_whatever_the_land_joins(spacing, sight):
 def test_the_search_agrees_with_networkx_on_the_same_links():
     graph = Graph(load_board("north-america"))
     router = PointsOfVisibility().router(graph)
-    costs, links = costs_of(graph, router.network.ground), router.visibility.links
+    costs, links = arc_weights(graph, router.network.costs), router.visibility.links
     router.adapt(costs)
     oracle = nx.DiGraph()
     oracle.add_weighted_edges_from(zip(links.start, links.end, links.weights(costs.weight).tolist(), strict=True))

@@ -224,10 +224,10 @@ def test_r40_a_storm_closes_ferries_and_may_derail_the_trains_on_their_ends(dera
 def test_r41_a_flood_takes_every_bridge_on_its_river_until_it_ends():
     game = staged(crossings=(river("Long", 4), river("Short", 9)), events=(Flood("Flood", "Long"),))
     observer = Observer(game.board, 2, 1)
-    observer.hear(play(game, Build(line((3, 2), (11, 2))), EndTurn(), Build(line((3, 8), (6, 8))), EndTurn()))
+    observer.observe(play(game, Build(line((3, 2), (11, 2))), EndTurn(), Build(line((3, 8), (6, 8))), EndTurn()))
     assert game.track.joined_majors(game.board, 0) == ["Alpha", "Beta"]
 
-    observer.hear(events := draw_events(game, 0))
+    observer.observe(events := draw_events(game, 0))
     assert of_kind(events, WashedOut) == [WashedOut((((4, 2), (5, 2)), ((4, 8), (5, 8))))]
     assert game.track.owner[(9, 2), (10, 2)] == 0
     assert len(game.track.joined_majors(game.board, 0)) == 1

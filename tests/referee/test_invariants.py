@@ -32,11 +32,11 @@ from crayonrails.boardfile import (
     Storm,
     Tax,
 )
+from crayonrails.display.narration import tell_turns
 from crayonrails.errors import Refusal
 from crayonrails.log import Seat, parse_log
 from crayonrails.match import Match
 from crayonrails.replay import Replay
-from crayonrails.showing.telling import tell_turns
 from crayonrails.track import Track
 from crayonrails.view import View
 from tests.staging import CITIES, COLUMNS, ROWS, card, line, river, snapshot, terrain, tiny_board

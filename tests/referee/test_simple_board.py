@@ -1,7 +1,7 @@
 import pytest
 
 from crayonrails.actions import EndTurn, PickUp, Place, Upgrade
-from crayonrails.loading.finding import load_board
+from crayonrails.loader.load import load_board
 from crayonrails.referee.game import Game, new_deck
 from crayonrails.rules import Rules
 from tests.staging import end_turns, play, refused

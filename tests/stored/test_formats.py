@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from agent.knowledge.features import FEATURES
-from agent.knowledge.value import Value, ValueWeights
-from agent.learning.store import FOLDER_VARIABLE, load_weights
-from agent.parts.profiles import profile_bot
-from agent.routing.selector import Branch
-from agent.tours.phased import Phases
+from agent.core.features import FEATURES
+from agent.core.value import ValueNetwork, ValueWeights
+from agent.models.store import FOLDER_VARIABLE, load_weights
+from agent.papers.classic.chooser import Phases
+from agent.routing.selector import TreeNode
 from crayonrails import load_board
 from crayonrails.arena import load_decks
 
@@ -31,15 +30,15 @@ def test_a_board_and_a_deck_of_format_1():
 
 
 def test_a_profile():
-    router, *_, chooser = profile_bot(HERE / "profile-1.toml").parts
+    router, *_, chooser = find_bot("profile-1.toml", HERE).cls.parts
     assert (router.weights.rent, chooser.constants) == (-1, {"kept_tours": 12})
 
 
 def test_weights_of_format_1(monkeypatch):
     monkeypatch.setenv(FOLDER_VARIABLE, str(HERE / "weights-1"))
     assert load_weights("phases", Phases).late.new_track == 3.442
-    assert load_weights("selector", Branch).threshold == 12
+    assert load_weights("selector", TreeNode).threshold == 12
 
     row = np.array([[{"short": 100, "speed": 15, "cash": 40}.get(name, 7) for name in FEATURES]], float)
     expected = 2 * tanh(1) - 3 * tanh(1.2 - 0.4 + 0.2) + 4 + 12.5
-    assert Value(load_weights("value", ValueWeights)).turns_left(row) == pytest.approx([expected])
+    assert ValueNetwork(load_weights("value", ValueWeights)).turns_left(row) == pytest.approx([expected])

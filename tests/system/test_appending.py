@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from crayonrails.system.appending import LineFile
 from crayonrails.system.atomic import WriteError
+from crayonrails.system.line_file import LineFile
 
 
 def test_an_append_that_does_not_fit_leaves_nothing_and_can_be_repeated(disk):

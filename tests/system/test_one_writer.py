@@ -1,4 +1,4 @@
-"""The product writes files only through `crayonrails.system.atomic` and `crayonrails.system.appending`."""
+"""The product writes files only through `crayonrails.system.atomic` and `crayonrails.system.line_file`."""
 
 import ast
 import re
@@ -12,10 +12,10 @@ SOURCES = [PROJECT / "run_agent.py"] + [
 ]
 EXCEPTIONS = {
     "crayonrails/system/atomic.py": "the writer itself",
-    "crayonrails/system/appending.py": "the writer of lines",
-    "agent/rulebook/database.py": "SQLite changes a rulebook in transactions",
+    "crayonrails/system/line_file.py": "the writer of lines",
+    "agent/papers/rulebook/database.py": "SQLite changes a rulebook in transactions",
     "server_stub/storage/claims.py": "a lock file, which stays empty",
-    "crayonrails/arena/last_words.py": "the fault handler writes a temporary file as the process dies",
+    "crayonrails/arena/watchdog.py": "the fault handler writes a temporary file as the process dies",
 }
 
 WRITERS = re.compile(

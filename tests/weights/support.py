@@ -9,8 +9,8 @@ from pathlib import Path
 
 from websockets.asyncio.client import connect
 
+from agent.papers.neural.service.client import Account
 from crayonrails.online.connection import Address
-from crayonrails.weights.client import Account
 from server_stub.weights.server import Settings, running_service
 from tests.papers.seated_parts import log_text, on_plain
 

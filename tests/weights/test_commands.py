@@ -1,7 +1,7 @@
 import json
 import re
 
-from crayonrails.weights.client import PASSWORD_VARIABLE
+from agent.papers.neural.service.client import PASSWORD_VARIABLE
 from tests.network.helpers import self_signed, started
 from tests.staging import run_command
 from tests.weights.support import PASSWORD, USER, game, stocked, written

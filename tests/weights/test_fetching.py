@@ -4,14 +4,14 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from agent.neural.weights import read_weights
+from agent.papers.neural.service.client import PASSWORD_VARIABLE, Account
+from agent.papers.neural.service.fetch import fetch_weights
+from agent.papers.neural.service.messages import digest
+from agent.papers.neural.weights import read_weights
 from crayonrails import BadInput
 from crayonrails.bot import find_bot
 from crayonrails.messages import Rejected
 from crayonrails.online.connection import Address
-from crayonrails.weights.client import PASSWORD_VARIABLE, Account
-from crayonrails.weights.fetching import fetch_weights
-from crayonrails.weights.messages import digest
 from tests.network.helpers import fake_server
 from tests.papers.seated_parts import log_text
 from tests.weights.support import FORMAT_1, PASSWORD, USER, contents, service, written

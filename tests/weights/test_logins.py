@@ -5,9 +5,9 @@ import os
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from agent.papers.neural.service.client import Account
+from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails import BadInput
-from crayonrails.weights.client import Account
-from crayonrails.weights.messages import ServiceLimits
 from server_stub.weights.server import Settings
 from server_stub.weights.users import Users
 from tests.network.helpers import wire

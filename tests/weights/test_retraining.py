@@ -3,14 +3,14 @@ import asyncio
 import msgspec
 import pytest
 
-from agent.neural.learner import NeuralLearner
+from agent.papers.neural.learner import NeuralLearner
+from agent.papers.neural.service.client import list_versions, upload_logs
+from agent.papers.neural.service.fetch import fetch_weights
+from agent.papers.neural.service.learner import Trial
+from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails import BadInput
-from crayonrails.weights.client import list_versions, upload_logs
-from crayonrails.weights.fetching import fetch_weights
-from crayonrails.weights.learner import Trial
-from crayonrails.weights.messages import ServiceLimits
-from server_stub.weights.school import School
 from server_stub.weights.store import Store
+from server_stub.weights.trainer import School
 from server_stub.weights.uploads import admit
 from tests.papers.seated_parts import leaning
 from tests.weights.support import contents, game, service, stocked, written
@@ -40,12 +40,12 @@ def store_with(folder, games):
 
 def test_weights_that_never_upgrade_learn_it_from_uploads_and_win_the_real_test(tmp_path):
     store = store_with(tmp_path, [game(seed, players=1) for seed in range(8)])
-    store.publish(1, poor := msgspec.json.encode(leaning()).decode())
+    store.publish(1, discard := msgspec.json.encode(leaning()).decode())
     learner = NeuralLearner()
-    candidate = learner.retrain(poor, store.games(), 0)
-    trial = learner.trial(candidate, poor, deals=20, seed=1)
+    candidate = learner.retrain(discard, store.games(), 0)
+    trial = learner.trial(candidate, discard, deals=20, seed=1)
     assert (trial.won, trial.deals) == (True, 20)
-    assert not learner.trial(poor, poor, deals=2, seed=1).won
+    assert not learner.trial(discard, discard, deals=2, seed=1).won
 
 
 def test_weights_that_do_not_win_are_not_published(tmp_path):

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from crayonrails.weights.client import list_versions, upload_logs
-from crayonrails.weights.messages import ServiceLimits
+from agent.papers.neural.service.client import list_versions, upload_logs
+from agent.papers.neural.service.messages import ServiceLimits
 from server_stub.weights import uploads
 from tests.network.helpers import local_log
 from tests.weights.support import contents, game, service, written

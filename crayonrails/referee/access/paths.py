@@ -9,7 +9,7 @@ from crayonrails.hexgrid import Edge, show
 from crayonrails.referee.access.flows import Flow, capacities, flow_graph_of, max_flow
 from crayonrails.referee.access.groups import Group
 from crayonrails.referee.access.ways import depends_on, losses
-from crayonrails.referee.state import State
+from crayonrails.referee.state import GameState
 from crayonrails.track import Track
 
 
@@ -21,16 +21,18 @@ class Reserved(NamedTuple):
     refusal: Refusal
 
 
-def ways_are_kept(state: State) -> bool:
+def ways_are_kept(state: GameState) -> bool:
     return state.board.rules.right_of_access == "path" and len(state.position.players) > 1
 
 
-def check_ways(state: State, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> None:
+def check_ways(state: GameState, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> None:
     if reserved := first_reserved(state, seat, sections, ferries):
         raise reserved.refusal
 
 
-def first_reserved(state: State, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> Reserved | None:
+def first_reserved(
+    state: GameState, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()
+) -> Reserved | None:
     """The first that the player may not build, if it builds `sections` and then `ferries` in their order."""
     track = state.track
     if not ways_are_kept(state) or not any(losses(state.board, track, seat, sections, ferries)):
@@ -47,12 +49,12 @@ def first_reserved(state: State, seat: int, sections: Sequence[Edge], ferries: S
     return None
 
 
-def _are_playing(state: State, group: Group) -> bool:
+def _are_playing(state: GameState, group: Group) -> bool:
     return not any(state.position.players[seat].resigned for seat in group.seats)
 
 
 def _is_fair_share(
-    state: State, track: Track, seat: int, piece: tuple[list[Edge], list[Edge]], group: Group, flow: Flow
+    state: GameState, track: Track, seat: int, piece: tuple[list[Edge], list[Edge]], group: Group, flow: Flow
 ) -> bool:
     """Whether the player takes one lane, its first, of a pass that it could use and that has too few for all.
 
@@ -65,7 +67,7 @@ def _is_fair_share(
     return max_flow(graph, capacities(graph, this_alone, group.seats), *ends, flow.value)[1] is not None
 
 
-def _refusal(state: State, edge: Edge, group: Group, flow: Flow) -> Refusal:
+def _refusal(state: GameState, edge: Edge, group: Group, flow: Flow) -> Refusal:
     between = " and ".join(state.board.city_at[at].name for at in (flow.goal, flow.start))
     seats = ", ".join(map(str, group.seats))
     need = f"the last way of seat {seats}" if len(group.seats) == 1 else f"needed for seats {seats} to have a way each"

@@ -10,7 +10,7 @@ from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.referee.access.paths import ways_are_kept
 from crayonrails.referee.access.ways import depends_on
-from crayonrails.referee.state import State
+from crayonrails.referee.state import GameState
 from crayonrails.rules import FERRY_OWNERS, SECTIONS_AT_A_TOWN, SPENDING_LIMIT
 
 
@@ -24,7 +24,7 @@ class Allowance(NamedTuple):
     reason: str
 
 
-def check_access(state: State, seat: int, edges: Iterable[Edge], ferries: Iterable[Edge] = ()) -> None:
+def check_access(state: GameState, seat: int, edges: Iterable[Edge], ferries: Iterable[Edge] = ()) -> None:
     """Refuses new sections and ferries that together pass an allowance."""
     check_allowances(state.board, partial(allowances, state, seat), edges, ferries)
 
@@ -44,7 +44,7 @@ def check_allowances(
                 raise Refusal(allowance.rule, allowance.code, allowance.reason)
 
 
-def allowances(state: State, seat: int, at: Milepost) -> list[Allowance]:
+def allowances(state: GameState, seat: int, at: Milepost) -> list[Allowance]:
     """Each limit on the seat's building at one of the board's `stations`, where `city_limits` hold."""
     city = state.board.city_at.get(at)
     found = _city_allowances(state, seat, city) if city else []
@@ -56,7 +56,7 @@ def allowances(state: State, seat: int, at: Milepost) -> list[Allowance]:
     return found
 
 
-def _others_at(state: State, seat: int, mileposts: tuple[Milepost, ...]) -> tuple[int, int]:
+def _others_at(state: GameState, seat: int, mileposts: tuple[Milepost, ...]) -> tuple[int, int]:
     """How many other players have track at a place, and how many who are still playing have none."""
     present = absent = 0
     for other, touched in enumerate(state.track.sections_at):
@@ -68,7 +68,7 @@ def _others_at(state: State, seat: int, mileposts: tuple[Milepost, ...]) -> tupl
     return present, absent
 
 
-def _city_allowances(state: State, seat: int, city: City) -> list[Allowance]:
+def _city_allowances(state: GameState, seat: int, city: City) -> list[Allowance]:
     mileposts, found = state.board.mileposts_of[city.name], []
     present, entitled = _others_at(state, seat, mileposts)
     if city.size != "major":
@@ -88,7 +88,7 @@ def _city_allowances(state: State, seat: int, city: City) -> list[Allowance]:
     return found
 
 
-def _has_business(state: State, seat: int, city: City) -> bool:
+def _has_business(state: GameState, seat: int, city: City) -> bool:
     hand = state.position.players[seat].hand
     return any(demand.city == city.name or demand.good in city.goods for card in hand for demand in card)
 
@@ -110,7 +110,7 @@ def _buildable_edges(board: Board, mileposts: tuple[Milepost, ...]) -> tuple[Edg
     )
 
 
-def _ways_in(state: State, seat: int, mileposts: tuple[Milepost, ...], entitled: int, name: str) -> Allowance:
+def _ways_in(state: GameState, seat: int, mileposts: tuple[Milepost, ...], entitled: int, name: str) -> Allowance:
     edges = _known_edges(state.board)(mileposts)
     owners = list(map(state.track.owner.get, edges))
     spare, present = owners.count(None) - entitled, seat in owners

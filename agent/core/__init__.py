@@ -1,0 +1,1 @@
+"""The compiled kernels, and the arrays that they work on."""

@@ -1,0 +1,169 @@
+"""Tries every order of pick-ups and deliveries for a hand, scores each cheaply, and keeps the best."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from crayonrails.graph.arrays import Floats, Ints
+from crayonrails.graph.jit import inlined, kernel
+
+MAX_STOPS = 6
+CARD, DEMAND, GOOD, SOURCE, DESTINATION, PAYOUT = range(6)
+"""The columns of a haul: one way to serve one demand. Places are rows of the distance matrices."""
+
+ABOARD = -1
+"""The source of a haul whose load is already on the train."""
+
+_CARDS = 3
+
+
+class ScoreParams(NamedTuple):
+    """The terms of the cheap score, in millions unless named otherwise."""
+
+    cash: float
+    capacity: int
+    speed: float
+    turn_worth: float
+    delivery_bonus: float
+    discount: float
+    price_share: float
+    """How much of the price of track counts as a cost; the rest is an investment."""
+    price_certainty: float
+    """How much of the estimated price the cash must cover."""
+    build_turns: float
+    """Turns that each million of track takes at the least."""
+    to_win: float
+    """Payouts less track from which a tour may win."""
+
+
+@inlined
+def _keep(scores: Floats, tours: Ints, score: float, stops: Ints, count: int, origin: int) -> None:
+    """Inserts into a list that is sorted best first."""
+    slot = len(scores) - 1
+    while slot and scores[slot - 1] < score:
+        scores[slot] = scores[slot - 1]
+        for stop in range(MAX_STOPS + 1):
+            tours[slot, stop] = tours[slot - 1, stop]
+        slot -= 1
+    scores[slot], tours[slot, MAX_STOPS] = score, origin
+    for stop in range(MAX_STOPS):
+        tours[slot, stop] = stops[stop] if stop < count else -1
+
+
+@kernel
+def enumerate_tours(
+    hauls: Ints,
+    steps: Floats,
+    price: Floats,
+    stock: Ints,
+    origin: int,
+    params: ScoreParams,
+    scores: Floats,
+    tours: Ints,
+    win_scores: Floats,
+    win_tours: Ints,
+) -> None:
+    """Merges the best tours from `origin` into `scores` and `tours`, and the quickest that may win into `win_*`.
+
+    `steps` and `price` are by place, from and to. `stock[good]` is the free chips and the loads aboard.
+    A tour is a row of stops, padded with -1: 2h picks haul h up, and 2h + 1 delivers it. Loads that are aboard
+    are picked up first, at no cost. One more column holds the origin.
+    """
+    count, places = len(hauls), len(steps)
+    stops, cursor = np.empty(MAX_STOPS, np.int32), np.zeros(MAX_STOPS + 1, np.int32)
+    place = np.full(MAX_STOPS + 1, origin, np.int32)
+    # After each stop: the score, steps and price since the last delivery, cash to spare, net gain, turns, discount.
+    tally = np.zeros((MAX_STOPS + 1, 7))
+    tally[0, 3], tally[0, 6] = params.cash, 1.0
+    nearest = np.empty((MAX_STOPS + 1, places))
+    for to in range(places):
+        nearest[0, to] = price[origin, to]
+    carried = np.full(_CARDS, -1, np.int32)  # A haul, -1 before the pick-up, or -2 after the delivery.
+    card_ends, richest = np.zeros(_CARDS, np.int32), np.zeros(_CARDS)
+    for haul in range(count):
+        for card in range(hauls[haul, CARD], _CARDS):
+            card_ends[card] = haul + 1
+        richest[hauls[haul, CARD]] = max(richest[hauls[haul, CARD]], hauls[haul, PAYOUT])
+    depth, loads = 0, 0
+
+    while True:
+        choice = cursor[depth]
+        if choice >= count + _CARDS:
+            if not depth:
+                return
+            depth -= 1
+            haul, delivered = stops[depth] >> 1, stops[depth] & 1
+            carried[hauls[haul, CARD]] = haul if delivered else -1
+            loads += 1 if delivered else -1
+            if not delivered:
+                stock[hauls[haul, GOOD], 1 if hauls[haul, SOURCE] == ABOARD else 0] += 1
+            continue
+        cursor[depth] += 1
+        delivers = choice >= count
+        haul = carried[choice - count] if delivers else choice
+        if haul < 0:
+            continue
+        card, aboard = hauls[haul, CARD], hauls[haul, SOURCE] == ABOARD
+        to = hauls[haul, DESTINATION] if delivers else origin if aboard else hauls[haul, SOURCE]
+        last = stops[depth - 1] if depth else -1
+        last_aboard = last < 0 or (not last & 1 and hauls[last >> 1, SOURCE] == ABOARD)
+        if not delivers:
+            if carried[card] != -1 or loads >= params.capacity:
+                cursor[depth] = card_ends[card]
+                continue
+            if stock[hauls[haul, GOOD], 1 if aboard else 0] < 1 or (aboard and not (last_aboard and last < 2 * haul)):
+                continue
+        if not last_aboard and to == place[depth]:
+            # Within a city the order is fixed: deliveries, the richest first, and then pick-ups.
+            if delivers and (not last & 1 or hauls[last >> 1, PAYOUT] < hauls[haul, PAYOUT]):
+                continue
+            if not delivers and not last & 1 and last > 2 * haul:
+                continue
+
+        leg_price = 0.0 if aboard and not delivers else nearest[depth, to]
+        spare = tally[depth, 3] - params.price_certainty * leg_price
+        if spare < 0:
+            continue
+        score, gain, turns, discount = tally[depth, 0], tally[depth, 4] - leg_price, tally[depth, 5], tally[depth, 6]
+        leg_steps = tally[depth, 1] + (0.0 if aboard and not delivers else steps[place[depth], to])
+        leg_price += tally[depth, 2]
+        elapsed = max(leg_steps / params.speed, leg_price * params.build_turns)
+        cost = params.price_share * leg_price + params.turn_worth * elapsed
+        stops[depth] = 2 * haul + delivers
+        if delivers:
+            payout = hauls[haul, PAYOUT]
+            score += discount * (payout + params.delivery_bonus - cost)
+            spare, gain, turns, discount = spare + payout, gain + payout, turns + elapsed, discount * params.discount
+            leg_steps, leg_price, cost = 0.0, 0.0, 0.0
+            if loads == 1 and score > scores[-1]:
+                _keep(scores, tours, score, stops, depth + 1, origin)
+            if loads == 1 and gain >= params.to_win and gain / 50 - turns > win_scores[-1]:
+                _keep(win_scores, win_tours, gain / 50 - turns, stops, depth + 1, origin)
+
+        # What is still to come, at the very best, and the way that the train must go for it.
+        ahead, bonuses, way = 0.0, 0.0, 0.0
+        for other in range(_CARDS):
+            held = (-2 if delivers else haul) if other == card else carried[other]
+            if held != -2:
+                ahead += richest[other] if held == -1 else hauls[held, PAYOUT]
+                bonuses += params.delivery_bonus
+            if held >= 0:
+                way = max(way, steps[to, hauls[held, DESTINATION]] / params.speed)
+        travel = params.price_share * leg_price + params.turn_worth * (
+            leg_steps / params.speed + way * params.discount**2
+        )
+        may_score = score + discount * (ahead + bonuses - travel) > scores[-1]
+        may_win = gain + ahead >= params.to_win and (gain + ahead) / 50 - turns - way > win_scores[-1]
+        if not bonuses or not (may_score or may_win):
+            continue
+
+        carried[card] = -2 if delivers else haul
+        loads += -1 if delivers else 1
+        if not delivers:
+            stock[hauls[haul, GOOD], 1 if aboard else 0] -= 1
+        depth += 1
+        cursor[depth], place[depth] = 0, to
+        tally[depth, 0], tally[depth, 1], tally[depth, 2], tally[depth, 3] = score, leg_steps, leg_price, spare
+        tally[depth, 4], tally[depth, 5], tally[depth, 6] = gain, turns, discount
+        for other in range(places):
+            nearest[depth, other] = min(nearest[depth - 1, other], price[to, other])

@@ -1,0 +1,45 @@
+"""The task network. Each task lists its methods in the order in which they are tried."""
+
+from agent.htn import build, move, replan
+from agent.htn.engine import PlanningState, Step, Subtasks, TaskPath, declare_task, find_steps
+from crayonrails.actions import EndTurn, LoseLoad
+
+
+def sit_out_derailment(state: PlanningState) -> Subtasks | None:
+    if not state.view.position.turn.lost:
+        return None
+    loads = move.loads_by_worth(state)
+    return [
+        Step(LoseLoad(loads[0]) if loads else EndTurn(), state.plan, "the turn is lost to a derailment", waits=True)
+    ]
+
+
+def operate_then_build(state: PlanningState) -> Subtasks:
+    return ["process_result", "choose_start", "choose_move", "choose_build"]
+
+
+def carry_on(state: PlanningState) -> Subtasks:
+    return []
+
+
+declare_task("play_turn", [sit_out_derailment, operate_then_build])
+declare_task("process_result", [replan.replan, carry_on])
+declare_task("choose_start", [move.place_train, carry_on])
+declare_task(
+    "choose_move",
+    [
+        move.discard_hand,
+        move.deliver,
+        move.pick_up,
+        move.fill_spare_room,
+        move.cross_ferry,
+        move.run,
+        carry_on,
+    ],
+)
+declare_task("choose_build", [build.upgrade_train, build.lay_side_track, build.lay_track, build.end_turn])
+
+
+def plan_turn(state: PlanningState) -> list[tuple[Step, TaskPath]]:
+    """The steps from here to the next card or to the end of the turn."""
+    return find_steps(state, "play_turn")

@@ -1,1 +1,0 @@
-"""What a place, a load or a network is worth."""

@@ -1,0 +1,1 @@
+"""Planners that follow published methods. Each package is named after its bot."""

@@ -1,0 +1,1 @@
+"""The planner of the course project "Empire Builder Game Agent"."""

@@ -1,0 +1,1 @@
+"""The client and the messages of the weights service."""

@@ -1,0 +1,126 @@
+"""What a tour is worth: its payouts less its track and its time, with credit for track that will serve again."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from agent.core.enumeration import ScoreParams
+from agent.core.landmarks import NetworkStats
+from agent.tours.evaluator import TourBatch, TourEvaluator, turn_state
+from agent.tours.hauls import HandDistances
+from agent.tours.plan import Plan
+from agent.tours.progress import GoalProgress
+from agent.tours.settings import TourSettings
+from crayonrails.graph.arrays import Floats, Ints
+from crayonrails.view import View
+
+WIN_MARGIN = 6
+"""How far the estimate of joining the majors may be out."""
+
+_WALLED_OFF = 200
+_NEAR_THE_END = 100
+"""From this far short of the goal, the joining of the majors is priced exactly."""
+
+
+class DecisionContext(NamedTuple):
+    """What one choice of tour is made from."""
+
+    evaluator: TourEvaluator
+    settings: TourSettings
+    view: View
+    distances: HandDistances
+    deliveries: int
+    discards: int
+    """Hands given up since the last delivery."""
+
+
+class Scores(NamedTuple):
+    """By tour."""
+
+    worth: Floats
+    """Minus infinity for a tour that cannot be funded."""
+    joining: Ints
+    """The estimated price of joining the majors after the tour."""
+    features: Floats | None = None
+
+
+class Scorer:
+    """The knowledge seam: values tours, a sure win and a discard on one scale, which here is millions."""
+
+    def __init__(self, decision: DecisionContext) -> None:
+        self.decision = decision
+        evaluator, settings, view = decision[:3]
+        self.goal = goal = GoalProgress(evaluator.network, view)
+        self.landmarks, self.to_earn, joining = goal.landmarks, goal.to_earn, goal.joining
+        if goal.has_track and self.to_earn + joining < _NEAR_THE_END:
+            sections = evaluator.sections_to_join(view)
+            joining = _WALLED_OFF if sections is None else evaluator.price(sections)
+        self.joining_scale = joining / goal.joining if goal.joining else 1.0
+        self.cash_needed = self.to_earn + joining
+        """The cash still to earn, the joining of the majors included."""
+        self.left = goal.share_of_goal(self.cash_needed)
+        settled = min(decision.deliveries / settings.deliveries_to_settle, 1)
+        self.turn_worth = _between(settings.first_turn_worth, settings.settled_turn_worth, settled)
+        self.turn_worth += settings.late_turn_worth * (1 - self.left)
+        self.turn = turn_state(view)
+
+    def score_params(self) -> ScoreParams:
+        """The terms of the cheap score."""
+        settings, view = self.decision.settings, self.decision.view
+        return ScoreParams(
+            cash=float(view.me.cash + view.credit),
+            capacity=view.train.loads,
+            speed=float(view.train.speed),
+            turn_worth=self.turn_worth,
+            delivery_bonus=settings.delivery_bonus,
+            discount=settings.discount,
+            price_share=_between(settings.late_price_share, settings.early_price_share, self.left),
+            price_certainty=settings.price_certainty,
+            build_turns=settings.build_turns,
+            to_win=float(self.cash_needed - WIN_MARGIN),
+        )
+
+    def network_stats(self, batch: TourBatch) -> NetworkStats:
+        if not self.goal.has_track:
+            return self.landmarks.network_stats(self.landmarks.from_each(batch.origins), batch.paths)
+        return self.landmarks.network_stats(self.goal.cost_to[None].repeat(len(batch.tours), axis=0), batch.paths)
+
+    def scores(self, batch: TourBatch) -> Scores:
+        settings, funded, payout = self.decision.settings, batch.funded, batch.stop_arrays.payout
+        stats = self.network_stats(batch)
+        joining_credit = _between(settings.late_joining_credit, settings.early_joining_credit, self.left)
+        # What the tour has cost in all by each stop. Column 0 is the start.
+        cost = joining_credit * stats.joining + settings.coverage_credit * self.left * stats.remoteness
+        cost[:, 1:] += batch.forecast.cost
+        cost[funded, 1:] += self.turn_worth * (batch.forecast.reached[funded] - self.turn.now)
+
+        delivers = payout >= 0
+        earned = delivers * (payout + settings.delivery_bonus)
+        discount = settings.discount ** (delivers.cumsum(axis=1) - delivers)
+        worth = (discount * (earned - cost[:, 1:] + cost[:, :-1])).sum(axis=1)
+        worth -= settings.lean_penalty * np.maximum(settings.lean_cash - self.decision.view.me.cash - batch.gain, 0)
+        joining = (self.joining_scale * stats.joining[:, -1]).round().astype(np.int32)
+        return Scores(np.where(funded, worth, -np.inf), joining)
+
+    def remarks(self, plan: Plan) -> tuple[str, ...]:
+        """What knowledge beyond the usual has to say of a tour."""
+        return ()
+
+    def win_worth(self, turns: int) -> float:
+        """Of a tour that meets the goal at the end of the `turns`th turn, this one included."""
+        return self.cash_needed + self.decision.settings.win_bonus - self.turn_worth * (turns - self.turn.now)
+
+    def discard_worth(self) -> tuple[float, Floats | None]:
+        """The bar that a tour must reach, and the features behind it if there are any."""
+        settings, turn = self.decision.settings, self.decision.view.position.round
+        if turn <= 2:
+            return settings.first_turn_bar if turn == 1 else settings.second_turn_bar, None
+        return settings.discard_bar - settings.bar_drop * self.decision.discards, None
+
+
+ScorerFactory = Callable[[DecisionContext], Scorer]
+
+
+def _between(start: float, end: float, share: float) -> float:
+    return start + (end - start) * share

@@ -1,0 +1,154 @@
+"""Plays one fixture in this process, and records how it went."""
+
+import io
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from crayonrails.actions import Action, Cause, Resign
+from crayonrails.arena.entrants import Entrant, warm_up_once
+from crayonrails.arena.file_use import Digests, as_used, watching
+from crayonrails.arena.finish_order import Finish, finishes
+from crayonrails.arena.fixtures import Fixture
+from crayonrails.bot import own_traceback, seated
+from crayonrails.display.reason_buffer import ReasonBuffer
+from crayonrails.events import Ending
+from crayonrails.local import Driver, drive
+from crayonrails.log import Seat
+from crayonrails.match import Match, Standing
+from crayonrails.view import View
+
+
+class SeatRecord(Struct, frozen=True):
+    """`failure` tells why the bot forfeited, if it did. `place` and `cash_needed` are those of a `Finish`."""
+
+    name: str
+    cash: int
+    refused_actions: int
+    think_seconds: float
+    failure: str | None
+    place: int | None = None
+    cash_needed: int | None = None
+    cause: Cause | None = None
+    """Why the seat left the game, if it did."""
+
+
+class GameRecord(Struct, frozen=True, omit_defaults=True):
+    """`players` are in seat order. `log` is the text of the game's log, if it was asked for.
+
+    `deal` is equal for games on the same board and the same order of cards.
+    """
+
+    game: int
+    seed: int
+    deck: str | None
+    winner: str | None
+    turns: int
+    ending: Ending | None
+    players: tuple[SeatRecord, ...]
+    log: str | None = None
+    deal: str | None = None
+
+    @property
+    def won_by_play(self) -> bool:
+        """Not by every rival's resigning, which says nothing of how long a win takes."""
+        return self.winner is not None and self.ending != "last_player"
+
+
+class Crash(NamedTuple):
+    """In an earlier try at the game, the bot brought its process down at this call. Call 0 is its constructor."""
+
+    call: int
+    failure: str
+    cause: Cause = "error"
+
+
+class Played(NamedTuple):
+    record: GameRecord
+    files: Digests
+    """What the process that played it has of the bots' files."""
+
+
+def play_watched(
+    fixture: Fixture,
+    files: Iterable[str],
+    keep_log: bool = False,
+    crashes: Mapping[int, Crash] | None = None,
+    on_call: Callable[[int, int], None] = lambda seat, call: None,
+) -> Played:
+    """As `play_fixture`, with the digests of `files` and of any others that the bots use in the game."""
+    used = set(files)
+    with watching(used, in_game=True):
+        record = play_fixture(fixture, keep_log, crashes, on_call)
+    return Played(record, as_used(used))
+
+
+def play_fixture(
+    fixture: Fixture,
+    keep_log: bool = False,
+    crashes: Mapping[int, Crash] | None = None,
+    on_call: Callable[[int, int], None] = lambda seat, call: None,
+) -> GameRecord:
+    """`crashes` are by seat. `on_call(seat, call)` comes before each call into a bot."""
+    notebook = ReasonBuffer() if keep_log else None
+    contestants = [
+        _Contestant(entrant, fixture.seed, seat, (crashes or {}).get(seat), on_call, notebook)
+        for seat, entrant in enumerate(fixture.seats)
+    ]
+    log = io.StringIO() if keep_log else None
+    seats = [Seat(entrant.name, entrant.name) for entrant in fixture.seats]
+    match = Match.begin(fixture.board, seats, fixture.seed, fixture.stacked, log)
+    drive(match, [contestant.decide for contestant in contestants], notebook)
+    result = match.result()
+    players = tuple(
+        contestant.record(player, finish)
+        for player, contestant, finish in zip(result.players, contestants, finishes(match.game), strict=True)
+    )
+    text = log.getvalue() if log else None
+    outcome = result.winner, result.turns, result.ending
+    return GameRecord(fixture.game, fixture.seed, fixture.deck, *outcome, players, text, fixture.deal)
+
+
+class _Contestant:
+    """A seat's driver, which also resigns for a bot that cannot be made or that is about to crash."""
+
+    def __init__(
+        self,
+        entrant: Entrant,
+        seed: int,
+        seat: int,
+        crash: Crash | None,
+        on_call: Callable[[int, int], None],
+        notebook: ReasonBuffer | None,
+    ) -> None:
+        self._seat, self._crash, self._on_call = seat, crash, on_call
+        self._calls = 0
+        self._driver: Driver | None = None
+        self._failure: str | None = None
+        self._cause: Cause = "error"
+        if self._may_call():
+            try:
+                bot = seated(entrant.make(), seed, seat)
+                warm_up_once(type(bot))
+                self._driver = Driver(notebook.listen_to(bot) if notebook else bot)
+            except (Exception, SystemExit) as error:
+                self._failure = own_traceback(error)
+
+    def decide(self, view: View) -> Action:
+        return self._driver.decide(view) if self._driver and self._may_call() else Resign(self._cause)
+
+    def record(self, player: Standing, finish: Finish) -> SeatRecord:
+        failure = self._failure or (self._driver.failure if self._driver else None)
+        if player.cause == "limit":
+            failure = failure or "its actions filled its share of the log"
+        seconds = self._driver.think_seconds if self._driver else 0.0
+        return SeatRecord(player.name, player.cash, player.refused_actions, seconds, failure, *finish, player.cause)
+
+    def _may_call(self) -> bool:
+        if self._crash and self._calls >= self._crash.call:
+            self._failure, self._cause = self._crash.failure, self._crash.cause
+            return False
+        self._on_call(self._seat, self._calls)
+        self._calls += 1
+        return True

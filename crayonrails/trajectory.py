@@ -1,0 +1,34 @@
+"""Walks a log through the referee, with what each player saw before acting."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from crayonrails.log import Entry
+from crayonrails.position import Position
+from crayonrails.replay import Replay
+from crayonrails.view import Observer, View
+
+
+class Transition(NamedTuple):
+    number: int
+    """Its index in the log's entries."""
+    entry: Entry
+    before: Position
+    look: Callable[[], View]
+    """The actor's view before it, with the news since that seat's last look. The next look outdates it."""
+
+
+def transitions(replay: Replay) -> Iterator[Transition]:
+    """The actions that were not refused, each once the referee has taken it."""
+    game, players = replay.match.game, len(replay.log.header.seats)
+    observers = [Observer(game.board, players, seat) for seat in range(players)]
+    news = game.deal
+    for number, (line, entry) in enumerate(replay.log.entries):
+        for seat, observer in enumerate(observers):
+            observer.observe(game.events_for(seat, news))
+        before = game.position_for(entry.seat)
+        replay.take(line, entry)
+        if not entry.refused:
+            yield Transition(number, entry, before, partial(observers[entry.seat].view, before))
+        news = entry.events
