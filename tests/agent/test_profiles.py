@@ -1,7 +1,6 @@
 import json
 from contextlib import suppress
 from pathlib import Path
-from tempfile import mkdtemp
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 
 from agent.bots.stock import Swift
 from agent.parts.part import PARTS
-from agent.parts.profiles import load_profile
+from agent.parts.profiles import _bot_class, load_profile
 from crayonrails import BadInput, load_board
 from crayonrails.bot import installed_bot
 from crayonrails.local import play_game
@@ -20,9 +19,10 @@ BOARD = load_board("generated:3:36x36")
 
 
 def profile(folder, text):
-    path = Path(mkdtemp(dir=folder), "my bot.toml")  # A profile is read once for each path.
+    path = folder / "my bot.toml"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return load_profile(str(path), Path()).cls
+    _bot_class.cache_clear()
+    return load_profile(path.name, folder).cls
 
 
 def test_an_empty_profile_is_swift(tmp_path):

@@ -13,6 +13,7 @@ from agent.papers.classic.chooser import Phases
 from agent.routing.selector import TreeNode
 from crayonrails import load_board
 from crayonrails.arena import load_decks
+from crayonrails.bot import find_bot
 
 HERE = Path(__file__).parent
 
