@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN, BoardFile, City, DeckCard, Ferry, Flood, RailStrike, Tax
-from crayonrails.errors import BadInput
+from crayonrails.errors import BadInput, ErrorCollector
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show, within
-from crayonrails.loader.errors import Findings
-from crayonrails.loader.validate import BoardChecker
 from crayonrails.readonly import ReadOnlyDict, read_only, refuse_change
 from crayonrails.rules import SPENDING_LIMIT, Train, resolve_rules
+from crayonrails.validate import BoardValidator
 
 TERRAIN_PRICE = {CLEAR: 1, MOUNTAIN: 2, ALPINE: 5}  # R25
 CITY_PRICE = {"small": 3, "medium": 3, "major": 5}
@@ -37,10 +36,10 @@ class Board:
     def __init__(
         self, file: BoardFile, overrides: Mapping[str, Any] | None = None, *, needs_cards: bool = True
     ) -> None:
-        self._checker = BoardChecker(file)
-        file = self._checker.checked_file(needs_cards)
+        self._validator = BoardValidator(file)
+        file = self._validator.checked_file(needs_cards)
         self.name = file.name
-        self.terrain: Mapping[Milepost, str] = self._checker.terrain
+        self.terrain: Mapping[Milepost, str] = self._validator.terrain
         self.cities: Mapping[str, City] = ReadOnlyDict({city.name: city for city in file.cities})
         self.majors = tuple(city for city in file.cities if city.size == "major")
         self.rules = resolve_rules(len(self.majors), file.rules, overrides or {})
@@ -55,8 +54,8 @@ class Board:
         self.mileposts_of: Mapping[str, tuple[Milepost, ...]] = ReadOnlyDict(
             {city.name: self._mileposts(city) for city in file.cities}
         )
-        findings = Findings()
-        self.city_at: Mapping[Milepost, City] = self._city_at(findings)
+        errors = ErrorCollector()
+        self.city_at: Mapping[Milepost, City] = self._city_at(errors)
         self.major_mileposts = frozenset(at for city in self.majors for at in self.mileposts_of[city.name])
 
         self.crossing_edges: Mapping[str, frozenset[Edge]] = self._crossing_edges()
@@ -70,8 +69,8 @@ class Board:
         self.ferry_links = _read_only_links(self._ferry_links())
         self.stations = frozenset(self.city_at) | frozenset(self.ferry_links)
         """Cities' mileposts and ferries' ends: where trains turn back (R13) and access is kept (R30)."""
-        self._check_cities_are_joinable(findings)
-        findings.raise_any()
+        self._check_cities_are_joinable(errors)
+        errors.raise_any()
         self._finished = True
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -90,7 +89,7 @@ class Board:
 
     def checked_deck(self, cards: Sequence[DeckCard]) -> tuple[DeckCard, ...]:
         """The cards with this board's spelling of each name. Raises `BadInput` if one does not belong."""
-        return self._checker.checked_deck(cards)
+        return self._validator.checked_deck(cards)
 
     def describe(self, at: Milepost) -> str:
         return self.city_at[at].name if at in self.city_at else show(at)
@@ -112,10 +111,10 @@ class Board:
         radius = self.rules.major_city_radius if city.size == "major" else 0
         return (city.at, *sorted(at for at in within([city.at], radius) - {city.at} if at in self.terrain))
 
-    def _city_at(self, findings: Findings) -> Mapping[Milepost, City]:
+    def _city_at(self, errors: ErrorCollector) -> Mapping[Milepost, City]:
         city_at: dict[Milepost, City] = {}
         for city in self.file.cities:
-            with findings.at(""):
+            with errors.at(""):
                 for at in self.mileposts_of[city.name]:
                     if at in city_at:
                         raise BadInput(f"the cities {city_at[at].name!r} and {city.name!r} overlap at {show(at)}")
@@ -174,12 +173,12 @@ class Board:
                 links.setdefault(start, {})[end] = Link(edge_between(start, end), price)
         return links
 
-    def _check_cities_are_joinable(self, findings: Findings) -> None:
+    def _check_cities_are_joinable(self, errors: ErrorCollector) -> None:
         first = self.majors[0]
         reached = self.spread([first.at], lambda link, _: link.price <= SPENDING_LIMIT)
         for city in self.file.cities:
             if city.at not in reached:
-                findings.add(f"city {city.name!r}", f"no track or ferry can join it to {first.name!r}")
+                errors.add(f"city {city.name!r}", f"no track or ferry can join it to {first.name!r}")
 
 
 def _read_only_links(links: dict[Milepost, dict[Milepost, Link]]) -> dict[Milepost, dict[Milepost, Link]]:

@@ -3,15 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import Any
 
 from crayonrails.board import Board
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut
 from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.rules import FERRY_OWNERS
-
-if TYPE_CHECKING:
-    from crayonrails.referee.access.ways import Ways
 
 _NOBODY = -1
 
@@ -27,7 +24,7 @@ class Track:
         """For each seat, how many of its sections and ferries touch each milepost that any does."""
         # For `referee.access.ways` alone, and hidden from bots since copies share it: the ways left between the
         # majors, and the sections and ferries changed since, each with its builder or with None for a flood.
-        self._ways: Ways | None = None
+        self._ways: Any = None
         self._changes: list[tuple[int | None, Sequence[Edge], Sequence[Edge]]] = []
 
     def copy(self) -> "Track":

@@ -7,8 +7,7 @@ from typing import Any
 
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile, DeckCard
-from crayonrails.errors import BadInput
-from crayonrails.loader.errors import Mistakes
+from crayonrails.errors import BadInput, ValidationErrors
 from crayonrails.loader.parse import as_board_file, as_deck, read_document
 from crayonrails.plugins import PluginGroup
 from crayonrails.system.files import located, typed_path
@@ -54,7 +53,7 @@ def load_deck(path: Path, board: Board) -> tuple[DeckCard, ...]:
     with located(path):
         try:
             return board.checked_deck(as_deck(document))
-        except Mistakes as error:
+        except ValidationErrors as error:
             raise BadInput(error.args[0]) from None
 
 

@@ -9,8 +9,7 @@ from msgspec import inspect as shapes
 from msgspec.structs import replace
 
 from crayonrails.boardfile import MAX_CARDS, BoardFile, DeckCard
-from crayonrails.errors import BadInput
-from crayonrails.loader.errors import Findings
+from crayonrails.errors import BadInput, ErrorCollector
 from crayonrails.names import MAX_NAME_LENGTH, Names, fold
 from crayonrails.system.files import located, parse_json, read_bytes, to_text
 
@@ -63,7 +62,7 @@ def _converted(document: object, shape: Any, key: str) -> Any:
     except (msgspec.ValidationError, UnicodeError):
         reader = _Reader()
         tidied = reader.read(document, shapes.type_info(shape), (), key)
-    reader.findings.raise_any()
+    reader.errors.raise_any()
     return msgspec.convert(tidied, shape)
 
 
@@ -71,12 +70,12 @@ class _Reader:
     """Gives keys and fixed words their own spelling, and notes whatever else is amiss."""
 
     def __init__(self) -> None:
-        self.findings = Findings()
+        self.errors = ErrorCollector()
 
     def read(self, value: Any, shape: shapes.Type, owner: tuple[str, ...], key: str) -> Any:
         """`value` stands under `key` in what `owner` names."""
         place = ", ".join(owner)
-        with self.findings.at(place):
+        with self.errors.at(place):
             shape = _variant(value, shape)
             if not _fits(value, shape):
                 raise BadInput(
@@ -110,14 +109,14 @@ class _Reader:
         tidied, all_known = {}, True
         for typed, each in value.items():
             all_known &= typed in keys
-            with self.findings.at(place):
+            with self.errors.at(place):
                 if (key := keys.resolve(typed)) in tidied:
                     raise BadInput(f"the key {key!r} appears twice")
                 tidied[key] = self.read(each, fields[key].type, owner, key) if key in fields else shape.tag
         # A misspelt key is one mistake, although it also leaves the right one missing.
         for name, field in fields.items() if all_known else ():
             if field.required and name not in tidied:
-                self.findings.add(place, f"the key {name!r} is missing; it holds {_wanted(field.type)}")
+                self.errors.add(place, f"the key {name!r} is missing; it holds {_wanted(field.type)}")
         return tidied
 
 

@@ -26,9 +26,8 @@ from crayonrails.boardfile import (
     RailStrike,
     Tax,
 )
-from crayonrails.errors import BadInput
+from crayonrails.errors import BadInput, ErrorCollector
 from crayonrails.hexgrid import Edge, Milepost, edge_between, hex_distance, neighbours, show, within
-from crayonrails.loader.errors import Findings
 from crayonrails.names import MAX_NAME_LENGTH, Names, clean_name, fold
 from crayonrails.readonly import ReadOnlyDict
 from crayonrails.rules import HAND_SIZE
@@ -38,12 +37,12 @@ _NEARBY = 3
 Named = TypeVar("Named", bound=City | Crossing | Ferry | EventCard)
 
 
-class BoardChecker:
+class BoardValidator:
     """Knows a board's mileposts and names, and checks each part of the file against them."""
 
     def __init__(self, file: BoardFile) -> None:
         self._file = file
-        self._findings = Findings()
+        self._errors = ErrorCollector()
         self.terrain = ReadOnlyDict(self._read_terrain())
         """Each milepost's terrain mark, row by row."""
         if len(file.chips) > MAX_GOODS:
@@ -53,26 +52,26 @@ class BoardChecker:
         self._produced = {fold(good) for city in file.cities for good in city.goods}
 
     def checked_file(self, needs_cards: bool) -> BoardFile:
-        """Raises `Mistakes`."""
-        file, findings = self._file, self._findings
-        with findings.at("name"):
+        """Raises `ValidationErrors`."""
+        file, errors = self._file, self._errors
+        with errors.at("name"):
             file = replace(file, name=clean_name(file.name, "board"))
         if not any(city.size == "major" for city in file.cities):
-            findings.add("cities", "track starts from a major city, and the board has none")
-        cities = findings.passed(self._city, _by_name("city", file.cities))
-        findings.passed(self._edge, (("barriers", edge) for edge in file.barriers))
+            errors.add("cities", "track starts from a major city, and the board has none")
+        cities = errors.map(self._city, _by_name("city", file.cities))
+        errors.map(self._edge, (("barriers", edge) for edge in file.barriers))
         # One river may be listed in several stretches.
         stretches = {fold(crossing.name): crossing.name for crossing in file.crossings}
         rivers = self._names("crossings", "crossing", stretches.values())
         for place, crossing in _by_name("crossing", file.crossings):
-            findings.passed(self._edge, ((place, edge) for edge in crossing.edges))
-        ferries = findings.passed(partial(self._ferry, set()), _by_name("ferry", file.ferries))
+            errors.map(self._edge, ((place, edge) for edge in crossing.edges))
+        ferries = errors.map(partial(self._ferry, set()), _by_name("ferry", file.ferries))
         if len(file.cards) < HAND_SIZE and (needs_cards or file.cards):
             remedy = "`crayonrails map --new-cards` makes them"
-            findings.add("cards", f"a hand takes {HAND_SIZE} cards, and the board has {len(file.cards)}; {remedy}")
-        cards = findings.passed(self._card, ((f"card {number}", card) for number, card in enumerate(file.cards, 1)))
-        events = findings.passed(partial(self._event, rivers), _by_name("event", file.events))
-        findings.raise_any()
+            errors.add("cards", f"a hand takes {HAND_SIZE} cards, and the board has {len(file.cards)}; {remedy}")
+        cards = errors.map(self._card, ((f"card {number}", card) for number, card in enumerate(file.cards, 1)))
+        events = errors.map(partial(self._event, rivers), _by_name("event", file.events))
+        errors.raise_any()
         return replace(
             file,
             cities=cities,
@@ -86,9 +85,9 @@ class BoardChecker:
     def checked_deck(self, cards: Sequence[DeckCard]) -> tuple[DeckCard, ...]:
         if len(cards) > MAX_CARDS:
             raise BadInput(f"{len(cards):,} cards are more than the limit of {MAX_CARDS:,}")
-        findings = Findings()
-        checked = findings.passed(self._deck_card, ((f"card {number}", card) for number, card in enumerate(cards, 1)))
-        findings.raise_any()
+        errors = ErrorCollector()
+        checked = errors.map(self._deck_card, ((f"card {number}", card) for number, card in enumerate(cards, 1)))
+        errors.raise_any()
         return checked
 
     def _read_terrain(self) -> dict[Milepost, str]:
@@ -103,14 +102,14 @@ class BoardChecker:
                     terrain[col, row] = mark
                     if mark not in (CLEAR, MOUNTAIN, ALPINE):
                         mistake = f"{mark!r} at row {row}, column {col} is not '.', '^', 'A' or a space"
-                        self._findings.add("terrain", mistake)
+                        self._errors.add("terrain", mistake)
         return terrain
 
     def _names(self, place: str, kind: str, typed: Iterable[str]) -> Names:
         names: dict[str, str] = {}
-        for name in self._findings.passed(partial(clean_name, kind=kind), ((place, each) for each in typed)):
+        for name in self._errors.map(partial(clean_name, kind=kind), ((place, each) for each in typed)):
             if (key := fold(name)) in names:
-                self._findings.add(place, f"the {kind} {name!r} is listed twice")
+                self._errors.add(place, f"the {kind} {name!r} is listed twice")
             names.setdefault(key, name)
         return Names(kind, names.values())
 
