@@ -1,10 +1,12 @@
-"""The service `adviser`: what `champion` would do now, and what a player's own choices cost."""
+"""Hints and game reviews: what `champion` would do now, and how many turns a player's own decisions cost.
+
+Both see only what the player saw. Both think for seconds, so keep them off an event loop.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from statistics import fmean, stdev
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,72 +20,69 @@ from agent.search.lookahead import LookAhead
 from agent.search.rollout import Rollout, RolloutConfig
 from agent.tours.plan import Plan
 from crayonrails import Action, BadInput, Board, View
-from crayonrails.actions import Resign
+from crayonrails.actions import Deliver, EndTurn, Resign
 from crayonrails.boardfile import Card
 from crayonrails.bot import OWN_BUDGET, Budget
-from crayonrails.display.advice import Hint, Mistake
+from crayonrails.display.narration import describe_entry, nearby
+from crayonrails.errors import Refusal
 from crayonrails.events import Drew, TurnBegan
-from crayonrails.log import Log
+from crayonrails.log import Entry, Log
+from crayonrails.messages import Advice, Lesson
 from crayonrails.referee.deck import random_stream
 from crayonrails.replay import Replay
 from crayonrails.trajectory import transitions
 
 _SAMPLES = 24
-_LEAST_LOSS = 0.5
-"""In turns. A smaller loss is within what the value can tell apart."""
-_MOST_MISTAKES = 10
+_MIN_TURNS_LOST = 0.5
+"""A smaller loss is within the error of the learned value."""
+_MAX_LESSONS = 10
+
+warm_up = cache(Champion.warm_up)
 
 
-class _Stretch(NamedTuple):
-    """Actions that a player chose with the same knowledge: from a turn's start or a new card to the next."""
+def hint(view: View, names: Sequence[str]) -> Advice:
+    """`view` is that of the seat on turn, with all the game's events so far as its `news`."""
+    champion = _champion(view.board, OWN_BUDGET)
+    champion.chooser.observe(view)
+    return _advise(champion, view, names)[0]
 
-    entry: int
-    view: View
-    played: list[Action]
 
+def review(log: Log, seat: int, progress: Callable[[float], None] | None = None) -> list[Lesson]:
+    """A player's costliest decisions, worst first. `progress` gets the share done, and may raise to stop the work.
 
-class ChampionAdviser:
-    def __init__(self) -> None:
-        Champion.warm_up()
-
-    def hint(self, view: View) -> Hint:
-        champion = _champion(view.board, OWN_BUDGET)
-        champion.chooser.observe(view)
-        return _advise(champion, view)[0]
-
-    def review(self, log: Log, seat: int, progress: Callable[[float], None] | None = None) -> list[Mistake]:
-        """Plays on from each stretch as it was played and as it could have been, on the same sampled cards."""
-        replay = Replay(log)
-        if not 0 <= seat < len(log.header.seats):
-            raise BadInput(f"the game has no seat {seat}")
-        champion = _champion(replay.match.game.board, Budget(samples=0))
-        planner = champion.chooser
-        if not isinstance(planner, LookAhead):
-            raise BadInput("the review counts turns by the learned value, which knows no board like this one")
-        config = RolloutConfig(
-            replace(planner.settings, kept_tours=24, styles=()), partial(htn_policy, champion.spare_loads)
-        )
-        mistakes = []
-        for entry, view, played in _stretches(replay, seat):
-            planner.observe(view)
-            better, plan = _advise(champion, view)
-            if better.actions != played:
-                futures = Rollout(config, planner, view, None, played), Rollout(config, planner, view, plan)
-                if lost := _turns_lost(*futures, planner.deals(view)):
-                    kept = View(view.board, view.position, view.track.copy(), seat)
-                    mistakes.append(Mistake(entry, view.position.round, round(lost, 1), played, better, kept))
-            if progress:
-                progress(entry / len(log.entries))
-        return sorted(mistakes, key=lambda mistake: -mistake.turns_lost)[:_MOST_MISTAKES]
+    Each decision is rolled out as it was made and as `champion` would have made it, on the same sampled cards.
+    """
+    replay, names = Replay(log), [player.name for player in log.header.seats]
+    if not 0 <= seat < len(names):
+        raise BadInput(f"the game has no seat {seat}")
+    champion = _champion(replay.match.game.board, Budget(samples=0))
+    planner = champion.chooser
+    if not isinstance(planner, LookAhead):
+        raise BadInput("the review counts turns by the learned value, which knows no board like this one")
+    settings = replace(planner.settings, kept_tours=24, styles=())
+    config = RolloutConfig(settings, partial(htn_policy, champion.spare_loads))
+    lessons = []
+    for step, view, played in _decisions(replay, seat):
+        planner.observe(view)
+        better, plan = _advise(champion, view, names)
+        if better.actions != played:
+            rollouts = Rollout(config, planner, view, None, played), Rollout(config, planner, view, plan)
+            if lost := _turns_lost(*rollouts, planner.deals(view)):
+                story = _narrate(view, names, played)
+                lessons.append(Lesson(step, view.position.round, round(lost, 1), played, story, better))
+        if progress:
+            progress(step / len(log.entries))
+    return sorted(lessons, key=lambda lesson: -lesson.turns_lost)[:_MAX_LESSONS]
 
 
 def _champion(board: Board, budget: Budget) -> Assembly:
+    warm_up()
     champion = assemble(Champion.parts, board, random_stream(0, "adviser"), budget)
     champion.chooser.start_explaining()
     return champion
 
 
-def _advise(champion: Assembly, view: View) -> tuple[Hint, Plan]:
+def _advise(champion: Assembly, view: View, names: Sequence[str]) -> tuple[Advice, Plan]:
     chooser = champion.chooser
     steps = plan_turn(PlanningState(chooser, champion.spare_loads, view, Plan(), "advice is wanted"))
     plan = new_plan(steps) or Plan()
@@ -92,27 +91,46 @@ def _advise(champion: Assembly, view: View) -> tuple[Hint, Plan]:
     else:
         aim = "join the majors and win" if plan.wins else "sit out the derailment"
     actions = [step.action for step, _ in steps if step.action]
-    return Hint(aim, actions, reasons_for(chooser.evaluator.graph, view, steps)), plan
+    return Advice(aim, actions, _narrate(view, names, actions), reasons_for(chooser.evaluator.graph, view, steps)), plan
 
 
 def _turns_lost(played: Rollout, better: Rollout, deals: Iterator[Sequence[Card]]) -> float:
-    """0 unless the loss stands clear of the luck of the samples."""
+    """The mean difference between paired rollouts, or 0 unless it is at least two standard errors."""
     gaps: list[float] = []
     for count in (_SAMPLES // 4, _SAMPLES - _SAMPLES // 4):
         gaps += [played.lengths(cards, 1)[0] - better.lengths(cards, 1)[0] for cards in islice(deals, count)]
-        if max(gaps) < _LEAST_LOSS:
+        if max(gaps) < _MIN_TURNS_LOST:
             return 0
     lost = fmean(gaps)
-    return lost if lost >= max(_LEAST_LOSS, 2 * stdev(gaps) / len(gaps) ** 0.5) else 0
+    return lost if lost >= max(_MIN_TURNS_LOST, 2 * stdev(gaps) / len(gaps) ** 0.5) else 0
 
 
-def _stretches(replay: Replay, seat: int) -> Iterator[_Stretch]:
-    stretch = None
-    for number, entry, before, look in transitions(replay):
+def _decisions(replay: Replay, seat: int) -> Iterator[tuple[int, View, list[Action]]]:
+    """Each run of actions from a turn's start or a new card to the next, with the step and the view at its start."""
+    played: list[Action] = []
+    for number, entry, before, get_view in transitions(replay):
         if entry.seat != seat or before.turn.lost or isinstance(entry.action, Resign):
             continue
-        stretch = stretch or _Stretch(number, look(), [])
-        stretch.played.append(entry.action)
+        if not played:
+            step, view = number, get_view()
+        played.append(entry.action)
         if replay.match.game.position.ending or any(isinstance(event, Drew | TurnBegan) for event in entry.events):
-            yield stretch
-            stretch = None
+            yield step, view, played
+            played = []
+
+
+def _narrate(view: View, names: Sequence[str], actions: Sequence[Action]) -> str:
+    phrases: list[str] = []
+    for action in actions:
+        try:
+            after = view.after(action)
+        except Refusal:
+            break
+        entry = Entry(view.seat, action, list(after.news))
+        phrases += describe_entry(view.board, names, view.position.turn, entry, nearby)
+        if isinstance(action, EndTurn):
+            phrases.append("ends the turn")
+        if isinstance(action, Deliver):
+            break
+        view = after
+    return ", ".join(phrases)

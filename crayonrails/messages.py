@@ -6,11 +6,10 @@ from msgspec import Meta, Struct, field
 
 from crayonrails.actions import Action, Coordinate, snake_case
 from crayonrails.boardfile import BoardFile
-from crayonrails.display.coaching import Advice, Lesson
-from crayonrails.display.frames import Frame, Setting
 from crayonrails.display.reasons import Reasons
 from crayonrails.errors import CrayonError
 from crayonrails.events import Event
+from crayonrails.frames import Frame, Setting
 from crayonrails.local import MAX_ACTIONS_A_TURN
 from crayonrails.log import MAX_REASONS_BYTES, Refused, Seat
 from crayonrails.match import Result
@@ -358,6 +357,15 @@ class Quote(_Reply, frozen=True):
     offers: list[Offer]
 
 
+class Advice(Struct, frozen=True):
+    """`actions` run to the next card or the end of the turn. `story` tells them, and `plan` what they are for."""
+
+    plan: str
+    actions: list[Action]
+    story: str
+    reasons: Reasons
+
+
 class Hint(_Reply, frozen=True):
     """Answers `get_hint`."""
 
@@ -369,6 +377,17 @@ class Progress(_Reply, frozen=True):
     """The share of a review that is `done`."""
 
     done: float
+
+
+class Lesson(Struct, frozen=True):
+    """A costly decision. It was made in `turn`, when the log held `step` actions."""
+
+    step: int
+    turn: int
+    turns_lost: float
+    played: list[Action]
+    story: str
+    better: Advice
 
 
 class Review(_Reply, frozen=True):

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from crayonrails.display.coaching import Lesson
-from crayonrails.display.frames import Recorder
 from crayonrails.log import Log
+from crayonrails.messages import Lesson
 from server_stub.bundle import bundle, page_file
+from server_stub.frames import Recorder
 
 _STYLES = ("base.css", "board.css", "game.css", "lobby.css")
 _FRAMES_AT_ONCE = 1000
@@ -32,7 +32,7 @@ def live_page() -> Document:
 
 
 def replay_page(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> str:
-    """The service `page`. `reviews` are by seat."""
+    """`reviews` are by seat."""
     with gzip.GzipFile(fileobj=(zipped := io.BytesIO()), mode="wb", compresslevel=6, mtime=0) as recording:
         recording.writelines(_recording_of(log, reviews))
     # In base 64, no name in the game can be read as markup.

@@ -202,7 +202,7 @@ class Lobby:
 
     def resume_waiting(self, waiting: WaitingGame, now: float) -> None:
         room = self._add(waiting.game_id, Share(self._limits), waiting.plan, now)
-        room.guests, room.has_waiting_file = waiting.guests, True
+        room.guests, room.has_waiting_file = [Guest(*guest) for guest in waiting.guests], True
 
     def close(self) -> None:
         for room in list(self.rooms.values()):
@@ -229,7 +229,9 @@ class Lobby:
             self._stop_waiting(room)
         elif self._archive and room.plan.casual:
             try:
-                self._archive.waiting.save(room.game_id, room.plan, guests)
+                self._archive.waiting.save(
+                    room.game_id, room.plan, [(guest.seat, guest.token_hash) for guest in guests]
+                )
             except WriteError as error:
                 logger.error("the seats of game %s cannot be saved: %s", room.game_id, error)
                 raise Rejected("server_full", f"{cause_of(error)}; try again later") from None

@@ -1,18 +1,22 @@
-"""The service `server`: hosts one match for the process that plays it."""
+"""Plays the game of `crayonrails match`, on a server that lasts as long as the game."""
 
 import asyncio
 import secrets
 import sys
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from crayonrails.bot import Bot
 from crayonrails.log import MAX_BYTES_A_SEAT, write_line
-from crayonrails.match import Match
+from crayonrails.match import Match, Result
 from crayonrails.messages import Join, Limits
+from crayonrails.online.autoplay import Manner
+from crayonrails.online.client import Client
 from crayonrails.online.connection import Address
+from crayonrails.online.games import play_with_progress
 from crayonrails.system.browser import show_in_browser
 from crayonrails.system.console import note
 from server_stub.net.shutdown import stop_signal
@@ -22,14 +26,21 @@ from server_stub.storage.archive import SavedGame
 from server_stub.storage.game_files import Secrets
 from server_stub.storage.game_ids import new_game_id
 
+_WATCHED_PAUSE_SECONDS = 0.35
 _POLL_SECONDS = 0.1
 _RELOAD_SECONDS = 3
 _LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize, log_bytes_a_player=MAX_BYTES_A_SEAT)
 """No clock, and no limit on length but that of a log, as in the arena."""
 
 
-@asynccontextmanager
-async def local_server(match: Match, watched: bool = False) -> AsyncIterator[tuple[Address, list[Join]]]:
+async def play_match(
+    match: Match, makers: Sequence[Callable[[int], Bot]], on_result: Callable[[Result], None], watched: bool = False
+) -> None:
+    """Plays a match that has just been dealt, with one connection for each seat.
+
+    A `watched` match begins when its page is open in a browser, and the server stays up until that page is closed.
+    """
+    manner = Manner(watched or match.log is not None, _WATCHED_PAUSE_SECONDS if watched else 0)
     game = new_game_id()
     key, tokens = secrets.token_urlsafe(), [secrets.token_urlsafe() for _ in match.seats]
     hidden = Secrets(0, tuple(map(token_hash, tokens)))  # The seed is for the server's own bots, and none plays here.
@@ -43,7 +54,12 @@ async def local_server(match: Match, watched: bool = False) -> AsyncIterator[tup
             server.lobby.resume(SavedGame(game, match, hidden, files), time.monotonic())
             if watched:
                 await _await_a_watcher(server, game, key)
-            yield Address(server.url, key), [Join("player", token=token, game=game) for token in tokens]
+            address = Address(server.url, key)
+            clients = [
+                Client(address, Join("player", token=token, game=game), make, lambda _: None, manner=manner)
+                for token, make in zip(tokens, makers, strict=True)
+            ]
+            on_result((await play_with_progress(clients)).result)
             if watched:
                 await _outstay_the_pages(server)
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from crayonrails.actions import Action, Build, BuildFerry, Move, Place
-from crayonrails.display.frames import Camera, Frame
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Discarded, GameOver, TurnBegan
+from crayonrails.frames import Frame
 from crayonrails.log import Entry, Refused
 from crayonrails.messages import Rehearsal
 from crayonrails.queries.offers import Choice
 from crayonrails.referee.game import apply
 from crayonrails.view import View
+from server_stub.frames import Camera
 
 
 def rehearse(view: View, names: Sequence[str], step: int, actions: Sequence[Action]) -> Rehearsal:

@@ -3,18 +3,17 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 from crayonrails import messages
 from crayonrails.actions import Action
-from crayonrails.display.advice import installed_adviser
-from crayonrails.display.coaching import advice_for, lessons_for
-from crayonrails.display.frames import Recorder
 from crayonrails.errors import BadInput
+from crayonrails.log import Log
 from crayonrails.messages import Frames, Question, Rejected, Reply
 from crayonrails.replay import rules_of
 from crayonrails.view import View
+from server_stub.frames import Recorder
 from server_stub.net.token_bucket import TokenBucket
 from server_stub.outbox import Peer
 from server_stub.plans import shared_board
@@ -25,8 +24,6 @@ T = TypeVar("T")
 
 _FRAMES_AN_ANSWER = 1000
 _PROGRESS_SECONDS = 0.3
-
-_adviser = cache(installed_adviser)
 
 
 class Desk:
@@ -56,9 +53,7 @@ class Desk:
             case messages.GetReview(game, seat):
                 archive, progress = self._services.archive_for(game), self._progress()
                 log = await self._chore(lambda: archive.read(game))
-                return messages.Review(
-                    game, seat, await self._advise(lambda: lessons_for(_adviser(), log, seat, progress))
-                )
+                return messages.Review(game, seat, await self._advise(lambda: _review(log, seat, progress)))
 
     def _own_turn(self, step: int) -> tuple[View, list[str]]:
         table, seat = self._services.lobby.seat_of(self._peer)
@@ -71,7 +66,7 @@ class Desk:
         if not table.allows_hints:
             raise Rejected("no_hints", "this game allows no hints; a setup allows them with `hints` or `casual`")
         room, (view, names) = lobby.rooms[table.game_id], self._own_turn(step)
-        advice = await self._advise(lambda: advice_for(_adviser(), advance(view, after), names))
+        advice = await self._advise(lambda: _hint(advance(view, after), names))
         lobby.count_hint(room, seat)
         return messages.Hint(step, advice)
 
@@ -104,7 +99,7 @@ class Desk:
             raise Rejected("busy", f"{limit} hints and reviews are being worked out; ask again shortly")
         line.add(self._peer)
         try:
-            await self._services.advisers.run(_adviser)  # Compiling is nobody's fault, so it is not charged.
+            await self._services.advisers.run(_warm_up_analysis)  # Compiling is nobody's fault, so it is not charged.
             return await self._work.pay_for(self._services.advisers, job)
         finally:
             line.remove(self._peer)
@@ -127,8 +122,29 @@ class Desk:
         return tell
 
 
+# These import what they need when first called, in a worker thread. A server that only hosts never loads numba.
+
+
+def _warm_up_analysis() -> None:
+    from agent import analysis
+
+    analysis.warm_up()
+
+
+def _hint(view: View, names: Sequence[str]) -> messages.Advice:
+    from agent import analysis
+
+    return analysis.hint(view, names)
+
+
+def _review(log: Log, seat: int, progress: Callable[[float], None]) -> list[messages.Lesson]:
+    from agent import analysis
+
+    return analysis.review(log, seat, progress)
+
+
 def _quote(view: View, question: messages.GetQuote) -> messages.Quote:
-    from crayonrails.queries.quotes import quote_run, quote_track  # A server for bots alone never waits for scipy.
+    from crayonrails.queries.quotes import quote_run, quote_track
 
     view = advance(view, question.after)
     offers = quote_run(view, question.to) if question.job == "run" else quote_track(view, question.to, question.start)

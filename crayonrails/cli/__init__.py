@@ -1,5 +1,5 @@
 """The kit's commands. Each imports what it needs when it runs, so that `--help` stays quick."""
 
-from crayonrails.cli import arena, play, replay, rules
+from crayonrails.cli import arena, connect, rules
 
-COMMANDS = [*play.COMMANDS, *arena.COMMANDS, *replay.COMMANDS, *rules.COMMANDS]
+COMMANDS = [*arena.COMMANDS, connect.connect, connect.lobby, *rules.COMMANDS]

@@ -2,9 +2,6 @@
 
 from msgspec import Struct
 
-from crayonrails.board import Board
-from crayonrails.plugins import SERVICES
-
 
 class Lettering(Struct, frozen=True):
     """The labels for a picture that is shown at `least_zoom` or larger, as SVG markup."""
@@ -30,8 +27,3 @@ class Picture(Struct, frozen=True):
     letterings: list[Lettering]
     legend: dict[str, str]
     areas: list[str]
-
-
-def picture_of(board: Board) -> Picture:
-    picture: Picture = SERVICES.load("picture")(board)
-    return picture

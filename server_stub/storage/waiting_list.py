@@ -14,7 +14,6 @@ from crayonrails.errors import CrayonError
 from crayonrails.log import Seat
 from crayonrails.system.atomic import WriteError, write_atomically
 from server_stub.plans import Plan, shared_board, warm_up
-from server_stub.room import Guest
 from server_stub.storage.claims import Identity
 from server_stub.storage.game_ids import files_of_games
 
@@ -35,7 +34,8 @@ class _Invitation(msgspec.Struct, frozen=True):
 class WaitingGame(NamedTuple):
     game_id: str
     plan: Plan
-    guests: list[Guest]
+    guests: list[tuple[Seat, str]]
+    """Each seat that is taken, with the hash of its token."""
 
 
 class WaitingList:
@@ -44,12 +44,12 @@ class WaitingList:
     def __init__(self, folder: Path, identity: Identity) -> None:
         self._folder, self._identity = folder, identity
 
-    def save(self, game_id: str, plan: Plan, guests: Sequence[Guest]) -> None:
+    def save(self, game_id: str, plan: Plan, guests: Sequence[tuple[Seat, str]]) -> None:
         """Raises `WriteError`, and the file is then as it was."""
         rules, bots = msgspec.to_builtins(plan.board.rules), [bot.name for bot in plan.bots]
         mark = self._identity.mark(game_id)
         setup = _Invitation(plan.board.file, rules, plan.players, bots, plan.seed, plan.pause_seconds, plan.hints, mark)
-        lines = msgspec.json.Encoder().encode_lines([setup, [(guest.seat, guest.token_hash) for guest in guests]])
+        lines = msgspec.json.Encoder().encode_lines([setup, guests])
         write_atomically(self._path(game_id), lines, private=True)
 
     def strike(self, game_id: str) -> None:
@@ -75,7 +75,7 @@ class WaitingList:
         warm_up(bots)
         board = shared_board(kept.board, kept.rules)
         plan = Plan(board, kept.players, bots, kept.seed, True, kept.pause_seconds, kept.hints)
-        guests = [Guest(*guest) for guest in msgspec.json.decode(last, type=list[tuple[Seat, str]])]
+        guests = msgspec.json.decode(last, type=list[tuple[Seat, str]])
         if kept.server != self._identity.mark(path.stem):
             with suppress(WriteError):  # The game still waits, and the next guest's coming marks it.
                 self.save(path.stem, plan, guests)

@@ -7,10 +7,9 @@ import pytest
 
 from crayonrails.actions import Deliver, EndTurn
 from crayonrails.bot import Bot
-from crayonrails.display.advice import Hint
 from crayonrails.display.reasons import Reasons
 from crayonrails.log import read_log
-from crayonrails.messages import Join, Limits
+from crayonrails.messages import Advice, Join, Limits
 from server_stub import queries
 from tests.network.helpers import BOARD, END_TURN, ILLEGAL, run, serving, verified_result, wire
 from tests.network.test_client import client
@@ -21,12 +20,9 @@ TOKEN = "t" * 16
 
 
 @pytest.fixture
-def adviser(monkeypatch):
-    class Idle:
-        def hint(self, view):
-            return Hint("wait", [EndTurn()], Reasons(""))
-
-    monkeypatch.setattr(queries, "_adviser", Idle)
+def stub_hints(monkeypatch):
+    monkeypatch.setattr(queries, "_warm_up_analysis", lambda: None)
+    monkeypatch.setattr(queries, "_hint", lambda *_: Advice("wait", [EndTurn()], "ends the turn", Reasons("")))
 
 
 def solo(**setup):
@@ -37,7 +33,7 @@ def solo(**setup):
     ("setup", "allowed"),
     [({}, False), ({"hints": True}, True), ({"casual": True}, True), ({"casual": True, "hints": False}, False)],
 )
-async def test_hints_need_a_casual_game_or_the_setup_and_a_restart_changes_nothing(adviser, logs, setup, allowed):
+async def test_hints_need_a_casual_game_or_the_setup_and_a_restart_changes_nothing(stub_hints, logs, setup, allowed):
     for _ in range(2):
         async with serving(logs=logs) as server, wire(server.url) as player:
             assert (await player.ask(solo(**setup), "state"))["hints"] is allowed
@@ -45,7 +41,7 @@ async def test_hints_need_a_casual_game_or_the_setup_and_a_restart_changes_nothi
             assert answer.get("code") == (None if allowed else "no_hints")
 
 
-async def test_every_hint_is_counted_in_the_log_and_the_result(adviser, logs, capsys):
+async def test_every_hint_is_counted_in_the_log_and_the_result(stub_hints, logs, capsys):
     async with serving(logs=logs) as server, wire(server.url) as player:
         game = (await player.ask(solo(hints=True), "state"))["game"]
         await player.ask({"type": "get_hint", "step": 0}, "hint")

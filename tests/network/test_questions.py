@@ -10,10 +10,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.uri import parse_uri
 
 from crayonrails.actions import EndTurn
-from crayonrails.display.advice import Hint
 from crayonrails.display.reasons import Reasons
 from crayonrails.log import read_log
-from crayonrails.messages import Limits
+from crayonrails.messages import Advice, Limits
 from server_stub import queries
 from tests.network.helpers import END_TURN, HELLO, ILLEGAL, serving, until, wire
 from tests.network.test_hidden_information import payouts_in
@@ -135,13 +134,13 @@ async def test_reasons_beyond_the_limit_are_refused(server):
 async def test_the_server_plays_on_while_it_advises_and_turns_away_a_crowd(monkeypatch):
     thinking, go = threading.Event(), threading.Event()
 
-    class Slow:
-        def hint(self, view):
-            thinking.set()
-            go.wait(60)
-            return Hint(f"cash {view.me.cash}", [EndTurn()], Reasons(""))
+    def slow_hint(view, names):
+        thinking.set()
+        go.wait(60)
+        return Advice(f"cash {view.me.cash}", [EndTurn()], "", Reasons(""))
 
-    monkeypatch.setattr(queries, "_adviser", Slow)
+    monkeypatch.setattr(queries, "_warm_up_analysis", lambda: None)
+    monkeypatch.setattr(queries, "_hint", slow_hint)
     async with (
         serving(limits=Limits(advice_at_once=1)) as server,
         wire(server.url) as first,
@@ -154,6 +153,5 @@ async def test_the_server_plays_on_while_it_advises_and_turns_away_a_crowd(monke
         assert (await second.ask({"type": "get_hint", "step": 0}, "error"))["code"] == "busy"
         await second.act(0, END_TURN)
         go.set()
-        advice = (await first.expect("hint"))["advice"]
-        assert (advice["plan"], advice["story"]) == ("cash 49", "ends the turn")
+        assert (await first.expect("hint"))["advice"]["plan"] == "cash 49"
         await second.ask({"type": "get_hint", "step": 1}, "hint")

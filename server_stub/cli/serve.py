@@ -1,4 +1,4 @@
-"""`serve`."""
+"""The `serve` command."""
 
 import math
 from pathlib import Path
@@ -7,7 +7,6 @@ import click
 
 from crayonrails.cli.options import PATH, chosen_board, map_option, rule_option
 from crayonrails.system.console import note, say
-from server_stub.home.cli import play
 from server_stub.net.options import certificate_option, port_option, private_key_option, tls_context
 
 
@@ -90,6 +89,3 @@ def serve(
         note("warning: without --cert, the key and the seats' tokens cross the network unencrypted")
     serve_until_stopped(running_server(settings), announce)
     note(f"stopped; unfinished games go on when it next starts with --logs {logs} and the same key")
-
-
-COMMANDS: list[click.Command] = [play, serve]

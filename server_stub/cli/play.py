@@ -1,4 +1,4 @@
-"""`play`."""
+"""The `play` command."""
 
 from pathlib import Path
 
@@ -49,7 +49,7 @@ def play(
     from crayonrails.messages import Setup
     from crayonrails.names import clean_name
     from crayonrails.rules import MAX_PLAYERS, parse_overrides
-    from server_stub.home.hosting import Visit, host_at_home
+    from server_stub.local_play import Visit, host_at_home
 
     rivals = (0 if friends else 2) if rivals is None else rivals
     if (players := 1 + friends + rivals) > MAX_PLAYERS:

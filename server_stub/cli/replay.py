@@ -1,4 +1,4 @@
-"""`replay`."""
+"""The `replay` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,8 +9,8 @@ from crayonrails.cli.options import PATH, force_option, json_option
 from crayonrails.system.console import note, one_line, progress, say
 
 if TYPE_CHECKING:
-    from crayonrails.display.coaching import Lesson
     from crayonrails.log import Log
+    from crayonrails.messages import Lesson
 
 
 @click.command()
@@ -82,8 +82,7 @@ def _seat_of(typed: str, names: list[str]) -> int:
 
 
 def _review(log: "Log", seat: int, name: str) -> list["Lesson"]:
-    from crayonrails.display.advice import installed_adviser
-    from crayonrails.display.coaching import lessons_for
+    from agent import analysis
 
     with progress(f"reviewing {name}", 100) as advance:
         shown = 0
@@ -94,7 +93,7 @@ def _review(log: "Log", seat: int, name: str) -> list["Lesson"]:
                 shown += 1
                 advance()
 
-        return lessons_for(installed_adviser(), log, seat, follow)
+        return analysis.review(log, seat, follow)
 
 
 def _print_review(name: str, lessons: list["Lesson"]) -> None:
@@ -107,16 +106,13 @@ def _print_review(name: str, lessons: list["Lesson"]) -> None:
 def _write_page(log: "Log", reviews: dict[int, list["Lesson"]], path: Path | None, force: bool, opens: bool) -> None:
     import tempfile
 
-    from crayonrails.plugins import SERVICES
     from crayonrails.system.atomic import write_output
     from crayonrails.system.browser import show_in_browser
+    from server_stub.documents import replay_page
 
-    page: str = SERVICES.load("page")(log, reviews)
+    page = replay_page(log, reviews)
     path = path or Path(tempfile.mkdtemp(prefix="crayonrails-")) / "replay.html"
     write_output(path, page, overwrite=force)
     note(f"wrote {path}")
     if opens:
         show_in_browser(path.resolve().as_uri())
-
-
-COMMANDS = [replay]

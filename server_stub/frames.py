@@ -4,60 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from crayonrails.actions import Move, Resign
 from crayonrails.board import Board
-from crayonrails.boardfile import City
 from crayonrails.display.narration import describe_card, describe_entry, nearby
-from crayonrails.display.picture import Picture, picture_of
-from crayonrails.display.reasons import Reasons
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut, without_rivals_cards
-from crayonrails.hexgrid import Milepost
+from crayonrails.frames import Frame, Omen, Setting
 from crayonrails.log import Entry, Log, Seat
 from crayonrails.referee.state import GameState
 from crayonrails.replay import Replay
-from crayonrails.rules import SPENDING_LIMIT, Train
-
-
-class Omen(Struct, frozen=True):
-    """An event card, with its `effect` in words."""
-
-    kind: str
-    name: str
-    effect: str
-
-
-class Setting(Struct, frozen=True):
-    """What does not change in a game. `city_mileposts` is in the order of `cities`."""
-
-    board: str
-    seats: tuple[Seat, ...]
-    terrain: tuple[str, ...]
-    cities: tuple[City, ...]
-    city_mileposts: list[tuple[Milepost, ...]]
-    events: list[Omen]
-    trains: tuple[Train, ...]
-    majors_to_win: int
-    opening_rounds: int
-    spending_limit: int
-    picture: Picture
-
-
-class Frame(Struct, frozen=True, omit_defaults=True):
-    """The deal, or an action of `seat`, with the train's `path` if it ran.
-
-    `position` has the position's fields that changed, and `players` those of each player, by seat. A player has more:
-    the `sections` owned, the `majors` joined, and after leaving the game its `cause`.
-    """
-
-    seat: int | None
-    story: str
-    events: list[Event]
-    position: dict[str, Any]
-    players: dict[int, dict[str, Any]]
-    path: tuple[Milepost, ...] = ()
-    reasons: Reasons | None = None
+from crayonrails.rules import SPENDING_LIMIT
+from maps.drawing.layers import draw_layers
 
 
 def setting_of(board: Board, seats: tuple[Seat, ...]) -> Setting:
@@ -73,7 +30,7 @@ def setting_of(board: Board, seats: tuple[Seat, ...]) -> Setting:
         rules.majors_to_win,
         rules.opening_rounds,
         SPENDING_LIMIT,
-        picture_of(board),
+        draw_layers(board),
     )
 
 

@@ -1,24 +1,13 @@
-"""`match`, `connect` and `lobby`."""
+"""The `connect` and `lobby` commands."""
 
 import sys
-from contextlib import closing, nullcontext, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.cli.options import (
-    PATH,
-    chosen_board,
-    explain_option,
-    force_option,
-    json_option,
-    list_option,
-    map_option,
-    rule_option,
-    samples_option,
-    think_option,
-)
+from crayonrails.cli import options
 from crayonrails.errors import BadInput
 from crayonrails.system.console import note, one_line, print_json, print_table, say
 
@@ -27,77 +16,9 @@ if TYPE_CHECKING:
 
     from crayonrails.bot import Bot, BotType
 
-_log_option = click.option("--log", "log_path", type=PATH, help="Write the game's log to this file.")
+log_option = click.option("--log", "log_path", type=options.PATH, help="Write the game's log to this file.")
 _key_option = click.option("--key", default="", envvar="CRAYONRAILS_KEY", show_envvar=True, help="The server's key.")
-_ca_option = click.option("--ca", "authority", type=PATH, help="Trust this certificate (PEM) for wss://.")
-
-
-@click.command()
-@map_option
-@list_option("--bots", default="swift,classic", show_default=True, help="1 to 6: names, path.py:Class or profile.toml.")
-@click.option("--seed", type=int, help="The same seed gives the same game.  [default: random]")
-@click.option("--deck", "deck_path", type=PATH, help="Deal this deck file in its own order.")
-@rule_option
-@click.option("--watch", is_flag=True, help="Show the game in a browser, at a pace that people can follow.")
-@_log_option
-@force_option
-@think_option
-@samples_option
-@explain_option
-@json_option
-def match(
-    board_name: str,
-    bots: list[str],
-    seed: int | None,
-    deck_path: Path | None,
-    rule_settings: tuple[str, ...],
-    watch: bool,
-    log_path: Path | None,
-    force: bool,
-    think: float | None,
-    samples: int | None,
-    explain: bool,
-    as_json: bool,
-) -> None:
-    """Play one game between bots, over WebSockets."""
-    import asyncio
-    import secrets
-
-    from crayonrails.bot import Budget, find_bot
-    from crayonrails.cli.results import print_result
-    from crayonrails.loader.load import load_deck
-    from crayonrails.log import Seat
-    from crayonrails.log_file import LogFile
-    from crayonrails.match import Match, Result
-    from crayonrails.names import numbered
-    from crayonrails.online.games import bot_maker, play_match, warm_up
-    from crayonrails.referee.game import cards_in_play, check_table
-    from crayonrails.system.atomic import check_output
-
-    def on_result(result: Result) -> None:
-        with redirect_stdout(output):
-            print_result(result, as_json, seed=seed)
-        if log:
-            log.finish()
-
-    output = sys.stdout
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    with redirect_stdout(sys.stderr):  # A bot's own prints must not spoil the result.
-        bot_types = [find_bot(name, budget=Budget(think, samples)) for name in bots]
-        board = chosen_board(board_name, rule_settings)
-        stacked = load_deck(deck_path, board) if deck_path else None
-        check_table(board, len(bot_types), cards_in_play(board, stacked))
-        if log_path:
-            check_output(log_path, force)
-        for bot in dict.fromkeys(bot_types):
-            warm_up(bot)
-
-        names = numbered(bot.name for bot in bot_types)
-        seats = [Seat(name, bot.name) for name, bot in zip(names, bot_types, strict=True)]
-        makers = [bot_maker(bot, seed, name, explain) for name, bot in zip(names, bot_types, strict=True)]
-        with closing(LogFile(log_path, force)) if log_path else nullcontext() as log:
-            note(f"{', '.join(names)} on {board.name}, seed {seed}")
-            asyncio.run(play_match(Match.begin(board, seats, seed, stacked, log), makers, on_result, watch))
+_ca_option = click.option("--ca", "authority", type=options.PATH, help="Trust this certificate (PEM) for wss://.")
 
 
 @click.command()
@@ -105,10 +26,10 @@ def match(
 @click.option("--bot", "bot_name", default="swift", show_default=True, help="A name, path.py:Class or profile.toml.")
 @click.option("--name", help="The player's name.  [default: the bot's]")
 @click.option("--game", help="Join this game, as `lobby` lists it.")
-@list_option("--against", metavar="BOTS", help="Open a game against these bots of the server.")
+@options.list_option("--against", metavar="BOTS", help="Open a game against these bots of the server.")
 @click.option("--players", type=click.IntRange(1, 6), help="Seats in all.  [default: 2, or one more than --against]")
 @click.option("--map", "board_name", help="A board of the server, or a file to send.  [default: the server's]")
-@rule_option
+@options.rule_option
 @click.option("--seed", type=int, help="Choose the shuffle, in a game with no other client.")
 @_key_option
 @_ca_option
@@ -126,12 +47,12 @@ def match(
     help="How long to wait for a lost server.",
 )
 @click.option("--share-reasons", is_flag=True, help="Put the bot's reasons in the server's log, for replays.")
-@_log_option
-@force_option
-@think_option
-@samples_option
-@explain_option
-@json_option
+@log_option
+@options.force_option
+@options.think_option
+@options.samples_option
+@options.explain_option
+@options.json_option
 def connect(
     url: str,
     bot_name: str,
@@ -224,7 +145,7 @@ def connect(
 @click.argument("url")
 @_key_option
 @_ca_option
-@json_option
+@options.json_option
 def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
     """List the games on a server."""
     import asyncio
@@ -250,6 +171,3 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
             for game in games
         ]
         print_table(("game", "board", "state", "players", "rules"), [[one_line(cell) for cell in row] for row in rows])
-
-
-COMMANDS: list[click.Command] = [match, connect, lobby]

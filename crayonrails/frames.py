@@ -1,0 +1,53 @@
+"""A game as the page shows it: a setting, and a frame for each action. The page needs no rules to follow it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from crayonrails.boardfile import City
+from crayonrails.display.picture import Picture
+from crayonrails.display.reasons import Reasons
+from crayonrails.events import Event
+from crayonrails.hexgrid import Milepost
+from crayonrails.log import Seat
+from crayonrails.rules import Train
+
+
+class Omen(Struct, frozen=True):
+    """An event card, with its `effect` in words."""
+
+    kind: str
+    name: str
+    effect: str
+
+
+class Setting(Struct, frozen=True):
+    """What does not change in a game. `city_mileposts` is in the order of `cities`."""
+
+    board: str
+    seats: tuple[Seat, ...]
+    terrain: tuple[str, ...]
+    cities: tuple[City, ...]
+    city_mileposts: list[tuple[Milepost, ...]]
+    events: list[Omen]
+    trains: tuple[Train, ...]
+    majors_to_win: int
+    opening_rounds: int
+    spending_limit: int
+    picture: Picture
+
+
+class Frame(Struct, frozen=True, omit_defaults=True):
+    """The deal, or an action of `seat`, with the train's `path` if it ran.
+
+    `position` has the position's fields that changed, and `players` those of each player, by seat. A player has more:
+    the `sections` owned, the `majors` joined, and after leaving the game its `cause`.
+    """
+
+    seat: int | None
+    story: str
+    events: list[Event]
+    position: dict[str, Any]
+    players: dict[int, dict[str, Any]]
+    path: tuple[Milepost, ...] = ()
+    reasons: Reasons | None = None

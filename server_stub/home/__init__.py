@@ -1,1 +1,0 @@
-"""`crayonrails play`: a server for one person and their friends."""
