@@ -1,1 +1,1 @@
-"""The players: an HTN over a tour chooser and a router."""
+"""The bots: an HTN planner over a tour chooser and a modified A*, with their training."""

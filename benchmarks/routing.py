@@ -15,11 +15,11 @@ import networkx as nx
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from agent.routing.network import Network
+from agent.routing.network import EdgeWeights, Network, WaryEdgeWeights
 from agent.routing.router import Router
 from crayonrails import View
 from crayonrails.hexgrid import hex_distance
-from crayonrails.system.console import print_table
+from crayonrails.system.console import print_table, say
 from tests.agent.oracle import NO_RENT, late_view, router_for, weighted_graph
 
 Query = tuple[int, int]
@@ -89,11 +89,22 @@ def compare(name: str, rounds: int, count: int) -> list[object]:
     return [label, *(f"{each:.0f}" for each in times), *(f"{peer / times[0]:.1f}×" for peer in times[2:])]
 
 
+def excess_with_rent(weights: EdgeWeights, count: int) -> float:
+    """How much more the routes weigh with the tables than with no heuristic, if rivals' track can be rented."""
+    router, rng = router_for(late_view("north-america", 45), weights), random.Random(0)
+    starts, cities = np.flatnonzero(router.network.own_nodes).tolist(), len(router.network.graph.cities)
+    queries = [(rng.choice(starts), rng.randrange(cities)) for _ in range(count)]
+    by_table, by_none = (sum(ours(router, name)(*query) for query in queries) for name in ("table", "none"))
+    return by_table / by_none - 1
+
+
 @click.command(help=__doc__)
 @click.option("--queries", default=300)
 def main(queries: int) -> None:
     rows = [compare(name, rounds, queries) for name in ("north-america", "generated:41:190x190") for rounds in (0, 45)]
     print_table(["µs a query", "table", "hex", "networkx", "scipy", "networkx ÷ table", "scipy ÷ table"], rows)
+    for part, weights in (("a-star", EdgeWeights()), ("wary-a-star", WaryEdgeWeights())):
+        say(f"With rent, routes of {part} weigh {excess_with_rent(weights, 10 * queries):.1%} more than the lightest.")
 
 
 if __name__ == "__main__":

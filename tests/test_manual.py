@@ -11,7 +11,9 @@ from pathlib import Path
 import click
 import pytest
 
+from agent.core.features import FEATURES
 from agent.parts.profiles import load_profile
+from benchmarks import decision
 from run_agent import root
 
 PROJECT = Path(__file__).parents[1]
@@ -96,3 +98,13 @@ def test_the_readme_plays_a_match_and_ci_calls_its_test_command():
     assert [arguments[0] for _, _, arguments in commands(PAGES[0])][:2] == ["match", "replay"]
     (tests,) = re.findall(r"python -m pytest[^\n#]*", "".join(blocks(PAGES[0])))
     assert f"\n{tests.strip()}\n" in (PROJECT / ".ci" / "run").read_text(encoding="utf-8")
+
+
+def test_the_worked_decision_is_what_swift_decides():
+    manual = (PROJECT / "docs" / "agent.md").read_text(encoding="utf-8")
+    assert "\n".join(decision.tables(*decision.first_choice_of_the_turn())) in manual
+
+
+def test_every_feature_of_the_value_is_explained():
+    manual = (PROJECT / "docs" / "agent.md").read_text(encoding="utf-8")
+    assert [name for name in FEATURES if f"`{name.replace('_3', '_2')}`" not in manual] == []

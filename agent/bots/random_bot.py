@@ -1,4 +1,4 @@
-"""The floor that every other bot is measured against."""
+"""The weakest baseline."""
 
 from crayonrails import Action, Bot, View
 

@@ -1,4 +1,4 @@
-"""The planners that the project ships, from the weakest to the strongest."""
+"""The stock planners, from the weakest to the strongest. `agent.papers` has the others."""
 
 from agent.parts.choosers import LookingAhead, OneCardAtATime, Tours
 from agent.parts.knowledge import LearnedValue, SparesByPayout, SparesByPlace
@@ -13,7 +13,7 @@ class Greedy(PlanningBot):
 
 
 class Plain(PlanningBot):
-    """Plans tours of up to three cards by a written formula, discards poor hands and builds just in time."""
+    """Plans tours of up to three cards by a formula, discards poor hands and builds just in time."""
 
     parts = (AStar(), SparesByPayout(), Tours())
 
@@ -25,6 +25,6 @@ class Swift(PlanningBot):
 
 
 class Champion(PlanningBot):
-    """Plays the close calls of `swift` forward on sampled cards."""
+    """Plays as `swift` does, but settles close decisions by rollouts on sampled cards."""
 
     parts = (WaryAStar(), LearnedValue(), SparesByPlace(), LookingAhead())

@@ -1,6 +1,6 @@
-"""The modified A*, and the laying of whole tours with it. Kernels over flat arrays; `Router` wraps them.
+"""The modified A*, and the routing of whole tours with it. `Router` wraps these kernels.
 
-Nodes are mileposts and arcs are the two directions of each edge or ferry. Weights are whole numbers.
+A node is a milepost, and an arc is one direction of an edge or a ferry. Weights are whole numbers.
 """
 
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from crayonrails.graph.distances import FIELD_MASK, WEIGHT_SHIFT, DistanceRows
 from crayonrails.graph.jit import inlined, kernel
 
 OWN, OPEN, CLOSED = -1, -2, -3
-"""What an arc is to the searching player. Zero and above is the seat of a rival who rents it out."""
+"""The values of `EdgeCosts.owner`. Zero and above is the seat of a rival, whose track can be rented."""
 
 NO_HEURISTIC, HEX, STRAIGHT_LINE, MANHATTAN, HALF_MANHATTAN, TABLE, JUNCTION = range(7)
 
@@ -21,58 +21,58 @@ ANY_SECTION, LAND_SECTION = 0, 1
 # A search state is a node in a layer. The layer's low bits say how the train came there.
 _ANCHORED = 0  # On own or planned track, from which building may go on (R24).
 _RENTING = 1
-_LOOSE = 2  # On planned track that starts nowhere: it must reach own track, and is then built from that end.
+_DETACHED = 2  # On new track that began off the network. It must reach own track, and is built from there.
 _EARLY = 3  # Added while the path has yet to pass its junction, or the station where the train can turn.
 LAYERS = 6
 _NODE_BITS = 18
 _NODE_MASK = (1 << _NODE_BITS) - 1
 _FIELD = (1 << 21) - 1
 _COST, _PARENT, _VIA, _STAMP = range(4)
-SEARCH, DRAFT, EXPANDED, PATH_WEIGHT = range(4)
+SEARCH, PLAN, EXPANDED, PATH_WEIGHT = range(4)
 
 # Numba would compile a callee again for each width of integer that it is given.
 _wide: Any = np.int64
 
 
 class EdgeCosts(NamedTuple):
-    """The board as it is to one player now."""
+    """The board as one player sees it now. `owner` and `weight` have an entry for each arc."""
 
     owner: Ints
     weight: Ints
     anchor: Flags
-    """By node: track may start there."""
+    """For each node, whether the player may start track there."""
     sections_allowed: Ints
-    """By site, how many more of ANY_SECTION and of LAND_SECTION the player may build there (R29, R30)."""
+    """For each site, how many more of ANY_SECTION and of LAND_SECTION the player may build there (R29, R30)."""
     step_weight: int
     rent_weight: int
-    """The extra weight for going onto a rival's track; -1 forbids it."""
+    """The extra weight for going onto a rival's track, or -1 to forbid it."""
 
 
 class Workspace(NamedTuple):
-    """A search's working memory, and the draft: track that earlier legs will have built."""
+    """A search's working memory. The `planned_` arrays hold the track that a tour's earlier legs will build."""
 
     labels: Ints
     heap: Longs
     wanted: Flags
-    """By site: the goals of the search."""
-    drafted_arc: Ints
-    drafted_node: Ints
-    drafted_room: Ints
+    """For each site, whether it is a goal of the search."""
+    planned_arc: Ints
+    planned_node: Ints
+    planned_allowed: Ints
     counters: Ints
 
 
 class TourPaths(NamedTuple):
-    """One row for each tour."""
+    """The routes of some tours, with one row for each tour."""
 
     arcs: Ints
     needs: Ints
-    """How many of `sections` must stand before the train can take each arc."""
+    """For each of `arcs`, how many of `sections` must be built before the train can take it."""
     sections: Ints
-    """Arcs in the order and the direction of building."""
+    """The arcs to build, in the order and the direction of building."""
     stop_at: Ints
-    """How many arcs lie before each stop. It is -1 throughout for a tour with no route."""
+    """For each stop, how many arcs lie before it. The whole row is -1 if the tour has no route."""
     stop_needs: Ints
-    """How many sections lie before each stop."""
+    """For each stop, how many sections lie before it."""
 
 
 @inlined
@@ -85,7 +85,7 @@ def _push(heap: Longs, size: int, key: int) -> None:
 
 @inlined
 def _sink(heap: Longs, size: int) -> None:
-    """Replaces the least key with the one at `size`."""
+    """Removes the smallest key, by sifting down the key at index `size`."""
     key, hole, child = heap[size], 0, 1
     while child < size:
         child += heap[child + 1] < heap[child]
@@ -98,7 +98,7 @@ def _sink(heap: Longs, size: int) -> None:
 
 @kernel
 def _geometric(formula: int, columns: int, rows: int, shift: int) -> float:
-    """Steps to go by each formula. `shift` is the difference of the two rows' parities."""
+    """Estimates the steps to the goal by `formula`. `shift` is the difference of the two rows' parities."""
     if formula == HEX:
         return max(abs(rows), (abs(rows) + abs(2 * columns + shift)) // 2)
     if formula == STRAIGHT_LINE:
@@ -110,9 +110,9 @@ def _geometric(formula: int, columns: int, rows: int, shift: int) -> float:
 
 @kernel
 def search(
-    board: Arcs,
+    graph: Arcs,
     costs: EdgeCosts,
-    scratch: Workspace,
+    workspace: Workspace,
     sources: Ints,
     behind: int,
     target: int,
@@ -122,18 +122,18 @@ def search(
     onward: int,
     path: Ints,
 ) -> int:
-    """Writes into `path` the arcs of a light way from any source to a wanted site. Returns their count, or -1.
+    """Searches from any of `sources` to a wanted site. Writes the arcs into `path`, and returns their count or -1.
 
-    `behind` is the arc that brought the train to the source, or -1. The heuristic is `scale` times `formula`
-    towards the city `target`. With a city as `onward`, the path is steered: it also pays for the train's way back
-    to a junction and for `table`'s weight from there to that city. JUNCTION is TABLE with a closer estimate of those
-    two: its `scale` is the share of the way from a lower bound on them to an upper one.
+    `behind` is the arc that brought the train to the source, or -1. The heuristic is `scale` times `formula` towards
+    the city `target`. If `onward` is a city, the path is steered: it also pays for the train's way back to a junction
+    and from there to that city. JUNCTION is TABLE with a closer estimate of those two costs, in which `scale`
+    interpolates between a lower bound and an upper bound.
     """
-    first, head, twin, length, _, site, can_turn, col, row, centre = board
-    way, weight, anchor, _, step_weight, rent_weight = costs
-    labels, heap, wanted, drafted_arc, drafted_node, room, counters = scratch
+    first, head, twin, length, _, site, can_turn, col, row, centre = graph
+    owner, weight, anchor, _, step_weight, rent_weight = costs
+    labels, heap, wanted, planned_arc, planned_node, allowed, counters = workspace
     counters[SEARCH] += 2
-    opened, closed, draft = counters[SEARCH], counters[SEARCH] + 1, counters[DRAFT]
+    opened, closed, plan = counters[SEARCH], counters[SEARCH] + 1, counters[PLAN]
     goal, distances, to_target, to_onward = centre[target], table.rows, table.row_of[target], table.row_of[onward]
     # Any milepost of a major will do, so a formula must not count the step to its centre.
     radius = 1 if site[head[first[goal]]] == target else 0
@@ -143,7 +143,7 @@ def search(
 
     size = 0
     for node in sources:
-        layer = _ANCHORED if anchor[node] or drafted_node[node] == draft else _RENTING
+        layer = _ANCHORED if anchor[node] or planned_node[node] == plan else _RENTING
         layer += _EARLY if steered or must_turn else 0
         labels[layer, node, _COST], labels[layer, node, _PARENT] = 0, -1
         labels[layer, node, _VIA], labels[layer, node, _STAMP] = behind if must_turn else -1, opened
@@ -164,7 +164,7 @@ def search(
         mode = layer - _EARLY if early else layer
         here = site[node]
 
-        if here >= 0 and wanted[here] and mode != _LOOSE and not (steered and early):
+        if here >= 0 and wanted[here] and mode != _DETACHED and not (steered and early):
             counters[PATH_WEIGHT] = cost
             count = 0
             while parent >= 0 and count < len(path):
@@ -177,8 +177,8 @@ def search(
                 path[index], path[count - 1 - index] = path[count - 1 - index], path[index]
             return count if parent < 0 else -1
 
-        anchored = mode == _ANCHORED or anchor[node] or drafted_node[node] == draft
-        built_in = 1 if parent >= 0 and via >= 0 and way[via] == OPEN and drafted_arc[via] != draft else 0
+        anchored = mode == _ANCHORED or anchor[node] or planned_node[node] == plan
+        built_in = 1 if parent >= 0 and via >= 0 and owner[via] == OPEN and planned_arc[via] != plan else 0
         back = twin[via] if via >= 0 and not can_turn[node] else -1
         # One more turn of the loop than there are arcs: it makes this node the junction.
         for arc in range(first[node], first[node + 1] + (steered and early)):
@@ -186,28 +186,30 @@ def search(
                 to, next_via, next_layer = node, via, mode
                 total = cost + (distances[to_onward, node] >> WEIGHT_SHIFT)
             else:
-                to, next_via, kind, total = head[arc], arc, way[arc], cost + weight[arc]
+                to, next_via, kind, total = head[arc], arc, owner[arc], cost + weight[arc]
                 if kind == CLOSED or arc == back:
                     continue
-                if drafted_arc[arc] == draft:
+                if planned_arc[arc] == plan:
                     kind, total = OWN, cost + step_weight * length[arc]
                 next_layer = _ANCHORED
                 if kind == OPEN:
                     there, on_land = site[to], length[arc] == 1
                     if here >= 0 and (
-                        room[here, ANY_SECTION] <= built_in
-                        or (on_land and room[here, LAND_SECTION] <= (built_in if length[via] == 1 else 0))
+                        allowed[here, ANY_SECTION] <= built_in
+                        or (on_land and allowed[here, LAND_SECTION] <= (built_in if length[via] == 1 else 0))
                     ):
                         continue
-                    if there >= 0 and (room[there, ANY_SECTION] < 1 or (on_land and room[there, LAND_SECTION] < 1)):
+                    if there >= 0 and (
+                        allowed[there, ANY_SECTION] < 1 or (on_land and allowed[there, LAND_SECTION] < 1)
+                    ):
                         continue
-                    if not (anchored or anchor[to] or drafted_node[to] == draft):
-                        next_layer = _LOOSE
+                    if not (anchored or anchor[to] or planned_node[to] == plan):
+                        next_layer = _DETACHED
                 elif kind >= 0:
-                    if rent_weight < 0 or mode == _LOOSE:
+                    if rent_weight < 0 or mode == _DETACHED:
                         continue
                     next_layer = _RENTING
-                    if via < 0 or way[via] != kind:
+                    if via < 0 or owner[via] != kind:
                         total += rent_weight
                 if early and (steered or not can_turn[to]):
                     next_layer += _EARLY
@@ -239,7 +241,7 @@ def search(
             else:
                 estimate += way_back
             if next_layer % _EARLY == _RENTING:
-                # The heuristics reckon with building. Without this, a rival's line would never look worth its fee.
+                # The heuristics assume building. Without this cut, a rival's line would never look worth its rent.
                 estimate -= min(estimate // 2, rent_weight)
             estimate = min(estimate, _FIELD)
             _push(heap, size, min(total + estimate, _FIELD) << 42 | estimate << 21 | next_layer << _NODE_BITS | to)
@@ -248,47 +250,48 @@ def search(
 
 
 @kernel
-def reset_planned(costs: EdgeCosts, scratch: Workspace) -> None:
-    scratch.counters[DRAFT] += 1
+def reset_planned(costs: EdgeCosts, workspace: Workspace) -> None:
+    """Forgets the planned track, by starting a new plan number."""
+    workspace.counters[PLAN] += 1
     for site in range(len(costs.sections_allowed)):
-        scratch.drafted_room[site, ANY_SECTION] = costs.sections_allowed[site, ANY_SECTION]
-        scratch.drafted_room[site, LAND_SECTION] = costs.sections_allowed[site, LAND_SECTION]
+        workspace.planned_allowed[site, ANY_SECTION] = costs.sections_allowed[site, ANY_SECTION]
+        workspace.planned_allowed[site, LAND_SECTION] = costs.sections_allowed[site, LAND_SECTION]
 
 
 @kernel
 def add_planned(
-    board: Arcs, costs: EdgeCosts, scratch: Workspace, path: Ints, needs: Ints, sections: Ints, count: int
+    graph: Arcs, costs: EdgeCosts, workspace: Workspace, path: Ints, needs: Ints, sections: Ints, count: int
 ) -> int:
-    """Adds the path's new track to the draft and to the `count` arcs in `sections`. Returns the new count.
+    """Marks the path's new track as planned, and appends it to the `count` arcs in `sections`.
 
-    Fills `needs`, which is as long as `path`. `drafted_arc` holds the draft's number at each drafted arc.
+    Returns the new count, and fills `needs` as in `TourPaths`. A planned arc or node holds the current plan number.
     """
-    head, twin, price, way, anchor = board.head, board.twin, board.price, costs.owner, costs.anchor
-    drafted_arc, drafted_node, room = scratch.drafted_arc, scratch.drafted_node, scratch.drafted_room
-    draft = scratch.counters[DRAFT]
+    head, twin, price, owner, anchor = graph.head, graph.twin, graph.price, costs.owner, costs.anchor
+    planned_arc, planned_node, allowed = workspace.planned_arc, workspace.planned_node, workspace.planned_allowed
+    plan = workspace.counters[PLAN]
     start = 0
     while start < len(path):
         arc = path[start]
         end = start + 1
-        if way[arc] == OPEN and drafted_arc[arc] != draft:
+        if owner[arc] == OPEN and planned_arc[arc] != plan:
             tail = head[twin[arc]]
-            loose = not (anchor[tail] or drafted_node[tail] == draft)
-            while loose and end < len(path) and not (anchor[head[arc]] or drafted_node[head[arc]] == draft):
+            loose = not (anchor[tail] or planned_node[tail] == plan)
+            while loose and end < len(path) and not (anchor[head[arc]] or planned_node[head[arc]] == plan):
                 arc = path[end]
                 end += 1
             for index in range(end - 1, start - 1, -1):
                 arc = path[index]
                 # A section between two anchors is built from whichever end is cheaper: outwards, at a major.
-                if loose or ((anchor[head[arc]] or drafted_node[head[arc]] == draft) and price[twin[arc]] < price[arc]):
+                if loose or ((anchor[head[arc]] or planned_node[head[arc]] == plan) and price[twin[arc]] < price[arc]):
                     arc = twin[arc]
                 sections[count] = arc
                 count += 1
                 for side in (arc, twin[arc]):
-                    drafted_arc[side], drafted_node[head[side]] = draft, draft
-                    site = board.site[head[side]]
+                    planned_arc[side], planned_node[head[side]] = plan, plan
+                    site = graph.site[head[side]]
                     if site >= 0:
-                        room[site, ANY_SECTION] -= 1
-                        room[site, LAND_SECTION] -= board.length[side] == 1
+                        allowed[site, ANY_SECTION] -= 1
+                        allowed[site, LAND_SECTION] -= graph.length[side] == 1
         for index in range(start, end):
             needs[index] = count
         start = end
@@ -297,9 +300,9 @@ def add_planned(
 
 @kernel
 def route_tours(
-    board: Arcs,
+    graph: Arcs,
     costs: EdgeCosts,
-    scratch: Workspace,
+    workspace: Workspace,
     origins: Ints,
     behind: int,
     cities: Ints,
@@ -309,10 +312,10 @@ def route_tours(
     steer: bool,
     out: TourPaths,
 ) -> None:
-    """Routes each tour from its origin node through its row of `cities` (padded with -1), leg after leg.
+    """Routes each tour from its origin node through its row of `cities`, which is padded with -1.
 
-    Each leg counts the earlier ones as built. `formulas` and `scales` give each leg's heuristic. Tours that begin
-    alike share those legs, which are searched once.
+    Each leg counts the track of the earlier legs as built. `formulas` and `scales` give each leg's heuristic. Tours
+    that begin alike share those legs, which are searched only once.
     """
     source = np.empty(1, np.int32)
     stops = cities.shape[1]
@@ -320,13 +323,13 @@ def route_tours(
     child, sibling = np.full(cities.size + 1, -1), np.full(cities.size + 1, -1)
     starts, onwards, counts = np.empty_like(child), np.empty_like(child), np.empty_like(child)
     for tour in range(len(cities)):
-        reset_planned(costs, scratch)
+        reset_planned(costs, workspace)
         arcs, needs, sections = out.arcs[tour], out.needs[tour], out.sections[tour]
         source[0] = origins[tour]
         taken, built, before = _wide(0), _wide(0), cities.size
         for stop in range(stops):
             city, formula, scale = _wide(cities[tour, stop]), _wide(formulas[tour, stop]), scales[tour, stop]
-            if city >= 0 and board.site[source[0]] != city:
+            if city >= 0 and graph.site[source[0]] != city:
                 onward = _wide(-1)
                 for later in range(stops - 1, stop, -1):
                     if steer and cities[tour, later] >= 0 and cities[tour, later] != city:
@@ -343,16 +346,18 @@ def route_tours(
                 if leg < 0:
                     leg, came_by, path = tour * stops + stop, -1 if taken else behind, arcs[taken:]
                     child[before], sibling[leg], starts[leg], onwards[leg] = leg, child[before], source[0], onward
-                    scratch.wanted[city] = True
+                    workspace.wanted[city] = True
                     counts[leg] = search(
-                        board, costs, scratch, source, came_by, city, formula, scale, table, onward, path
+                        graph, costs, workspace, source, came_by, city, formula, scale, table, onward, path
                     )
-                    scratch.wanted[city] = False
+                    workspace.wanted[city] = False
                 count, before = counts[leg], leg
                 if count < 0:
                     out.stop_at[tour, :] = -1
                     break
-                built = add_planned(board, costs, scratch, arcs[taken : taken + count], needs[taken:], sections, built)
+                built = add_planned(
+                    graph, costs, workspace, arcs[taken : taken + count], needs[taken:], sections, built
+                )
                 taken += count
-                source[0] = board.head[arcs[taken - 1]]
+                source[0] = graph.head[arcs[taken - 1]]
             out.stop_at[tour, stop], out.stop_needs[tour, stop] = taken, built

@@ -1,4 +1,4 @@
-"""What the cards still to come are likely to ask, judged by the board's own cards."""
+"""A model of what the next card will ask for, which takes the board's own cards as a sample."""
 
 from functools import lru_cache
 
@@ -8,37 +8,37 @@ from agent.core.features import BONUS, STEP_WORTH, DemandArrays
 from agent.core.landmarks import landmarks_of
 from crayonrails.graph.arrays import Graph, Ints
 
-_MOST_CARDS = 150
-_MOST_SOURCES = 3
+_MAX_CARDS = 150
+_MAX_SOURCES = 3
 _LASTING_SHARE = 0.3
-"""A spare load may stay aboard for later cards too, which are drawn who knows where."""
+"""The weight of a spare load's worth for later cards, which may be drawn anywhere."""
 
 
 class DemandModel:
     def __init__(self, graph: Graph) -> None:
-        board, reach = graph.board, landmarks_of(graph)
+        board, landmarks = graph.board, landmarks_of(graph)
         self.good_index = {good: index for index, good in enumerate(board.file.chips)}
-        landmark = {city.name: int(reach.landmark_of[index]) for index, city in enumerate(graph.cities)}
-        cards = board.file.cards[:: len(board.file.cards) // (_MOST_CARDS + 1) + 1]
+        landmark = {city.name: int(landmarks.landmark_of[index]) for index, city in enumerate(graph.cities)}
+        cards = board.file.cards[:: len(board.file.cards) // (_MAX_CARDS + 1) + 1]
         hauls: list[tuple[int, int, int, int]] = []
         ends, nearest = [], []
         for card in cards:
             for demand in card:
                 end = landmark[demand.city]
                 starts = sorted({landmark[city.name] for city in board.sources[demand.good]})
-                starts.sort(key=reach.steps[:, end].__getitem__)
+                starts.sort(key=landmarks.steps[:, end].__getitem__)
                 nearest.append(len(hauls))
-                hauls += [(start, end, self.good_index[demand.good], demand.payout) for start in starts[:_MOST_SOURCES]]
+                hauls += [(start, end, self.good_index[demand.good], demand.payout) for start in starts[:_MAX_SOURCES]]
             ends.append(len(hauls))
         source, destination, good, payout = np.array(hauls, np.int32).T.copy()
-        length, to_demands = reach.steps[source, destination], reach.steps[:, destination[nearest]]
+        length, to_demands = landmarks.steps[source, destination], landmarks.steps[:, destination[nearest]]
         centrality = to_demands.mean(axis=1)
         self.mean_payout = float(payout[nearest].mean())
         self.mean_steps = max(float(centrality[destination[nearest]].mean()), 1.0)
         self.pay_per_step = self.mean_payout / max(float(length[nearest].mean()), 1.0)
 
-        # By landmark and demand: its worth if the load has to be fetched, and what having it aboard adds.
-        fetched = np.maximum(payout + BONUS - STEP_WORTH * (reach.steps[:, source] + length), 0)
+        # Each demand's worth from each landmark if its load must be fetched, and what having the load aboard adds.
+        fetched = np.maximum(payout + BONUS - STEP_WORTH * (landmarks.steps[:, source] + length), 0)
         fetched = np.maximum.reduceat(fetched, nearest, axis=1)
         self.usual_prospect = float(fetched.reshape(len(fetched), len(cards), -1).max(axis=2).mean())
         added = np.maximum(payout[nearest] + BONUS - STEP_WORTH * to_demands - fetched, 0)
@@ -49,15 +49,15 @@ class DemandModel:
             destination=destination,
             good=good,
             payout=payout.astype(float),
-            steps=np.vstack((reach.steps, np.zeros(len(reach.steps)))),
-            landmark_of=reach.landmark_of,
+            steps=np.vstack((landmarks.steps, np.zeros(len(landmarks.steps)))),
+            landmark_of=landmarks.landmark_of,
             centrality=np.append(centrality, self.mean_steps),
-            load_worth=by_good[reach.landmark_of] + _LASTING_SHARE * by_good.mean(axis=0),
+            load_worth=by_good[landmarks.landmark_of] + _LASTING_SHARE * by_good.mean(axis=0),
             goods_ahead=self._goods_ahead(graph),
         )
 
     def _goods_ahead(self, graph: Graph) -> Ints:
-        """The last row serves the mileposts that are no site."""
+        # The extra row serves the site -1, which is any other milepost.
         by_site = np.full((len(graph.sites) + 1, max(len(city.goods) for city in graph.cities)), -1, np.int32)
         for index, city in enumerate(graph.cities):
             by_site[index, : len(city.goods)] = [self.good_index[good] for good in city.goods]

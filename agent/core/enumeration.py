@@ -1,4 +1,4 @@
-"""Tries every order of pick-ups and deliveries for a hand, scores each cheaply, and keeps the best."""
+"""A branch-and-bound search over every order of pick-ups and deliveries, which keeps the best by a quick score."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from crayonrails.graph.jit import inlined, kernel
 
 MAX_STOPS = 6
 CARD, DEMAND, GOOD, SOURCE, DESTINATION, PAYOUT = range(6)
-"""The columns of a haul: one way to serve one demand. Places are rows of the distance matrices."""
+"""The columns of a haul, which is one way to serve one demand. Its two places index the distance matrices."""
 
 ABOARD = -1
 """The source of a haul whose load is already on the train."""
@@ -18,7 +18,7 @@ _CARDS = 3
 
 
 class ScoreParams(NamedTuple):
-    """The terms of the cheap score, in millions unless named otherwise."""
+    """The terms of the quick score. Money is in millions."""
 
     cash: float
     capacity: int
@@ -27,18 +27,18 @@ class ScoreParams(NamedTuple):
     delivery_bonus: float
     discount: float
     price_share: float
-    """How much of the price of track counts as a cost; the rest is an investment."""
+    """The share of the price of track that counts as a cost. The rest is an investment."""
     price_certainty: float
-    """How much of the estimated price the cash must cover."""
+    """The share of the estimated price that the cash must cover."""
     build_turns: float
-    """Turns that each million of track takes at the least."""
+    """The turns that it takes to build a million's worth of track."""
     to_win: float
-    """Payouts less track from which a tour may win."""
+    """A tour may win the game if its payouts exceed its track by this much."""
 
 
 @inlined
 def _keep(scores: Floats, tours: Ints, score: float, stops: Ints, count: int, origin: int) -> None:
-    """Inserts into a list that is sorted best first."""
+    """Inserts a tour into `scores` and `tours`, which are sorted with the best first."""
     slot = len(scores) - 1
     while slot and scores[slot - 1] < score:
         scores[slot] = scores[slot - 1]
@@ -63,18 +63,18 @@ def enumerate_tours(
     win_scores: Floats,
     win_tours: Ints,
 ) -> None:
-    """Merges the best tours from `origin` into `scores` and `tours`, and the quickest that may win into `win_*`.
+    """Merges the best tours from `origin` into `scores` and `tours`, and the quickest likely wins into `win_*`.
 
-    `steps` and `price` are by place, from and to. `stock[good]` is the free chips and the loads aboard.
-    A tour is a row of stops, padded with -1: 2h picks haul h up, and 2h + 1 delivers it. Loads that are aboard
-    are picked up first, at no cost. One more column holds the origin.
+    `steps` and `price` are matrices from place to place. `stock[good]` holds the free chips and the loads aboard. A
+    tour is a row of stops, padded with -1, in which 2h picks up haul h and 2h + 1 delivers it. Loads that are aboard
+    are picked up first, at no cost. The last column holds the origin.
     """
     count, places = len(hauls), len(steps)
     stops, cursor = np.empty(MAX_STOPS, np.int32), np.zeros(MAX_STOPS + 1, np.int32)
     place = np.full(MAX_STOPS + 1, origin, np.int32)
     # After each stop: the score, steps and price since the last delivery, cash to spare, net gain, turns, discount.
-    tally = np.zeros((MAX_STOPS + 1, 7))
-    tally[0, 3], tally[0, 6] = params.cash, 1.0
+    totals = np.zeros((MAX_STOPS + 1, 7))
+    totals[0, 3], totals[0, 6] = params.cash, 1.0
     nearest = np.empty((MAX_STOPS + 1, places))
     for to in range(places):
         nearest[0, to] = price[origin, to]
@@ -121,12 +121,17 @@ def enumerate_tours(
                 continue
 
         leg_price = 0.0 if aboard and not delivers else nearest[depth, to]
-        spare = tally[depth, 3] - params.price_certainty * leg_price
+        spare = totals[depth, 3] - params.price_certainty * leg_price
         if spare < 0:
             continue
-        score, gain, turns, discount = tally[depth, 0], tally[depth, 4] - leg_price, tally[depth, 5], tally[depth, 6]
-        leg_steps = tally[depth, 1] + (0.0 if aboard and not delivers else steps[place[depth], to])
-        leg_price += tally[depth, 2]
+        score, gain, turns, discount = (
+            totals[depth, 0],
+            totals[depth, 4] - leg_price,
+            totals[depth, 5],
+            totals[depth, 6],
+        )
+        leg_steps = totals[depth, 1] + (0.0 if aboard and not delivers else steps[place[depth], to])
+        leg_price += totals[depth, 2]
         elapsed = max(leg_steps / params.speed, leg_price * params.build_turns)
         cost = params.price_share * leg_price + params.turn_worth * elapsed
         stops[depth] = 2 * haul + delivers
@@ -140,20 +145,20 @@ def enumerate_tours(
             if loads == 1 and gain >= params.to_win and gain / 50 - turns > win_scores[-1]:
                 _keep(win_scores, win_tours, gain / 50 - turns, stops, depth + 1, origin)
 
-        # What is still to come, at the very best, and the way that the train must go for it.
-        ahead, bonuses, way = 0.0, 0.0, 0.0
+        # The bound: the most that the remaining cards can pay, and the least time that the loads aboard need.
+        max_payouts, bonuses, min_turns = 0.0, 0.0, 0.0
         for other in range(_CARDS):
             held = (-2 if delivers else haul) if other == card else carried[other]
             if held != -2:
-                ahead += richest[other] if held == -1 else hauls[held, PAYOUT]
+                max_payouts += richest[other] if held == -1 else hauls[held, PAYOUT]
                 bonuses += params.delivery_bonus
             if held >= 0:
-                way = max(way, steps[to, hauls[held, DESTINATION]] / params.speed)
+                min_turns = max(min_turns, steps[to, hauls[held, DESTINATION]] / params.speed)
         travel = params.price_share * leg_price + params.turn_worth * (
-            leg_steps / params.speed + way * params.discount**2
+            leg_steps / params.speed + min_turns * params.discount**2
         )
-        may_score = score + discount * (ahead + bonuses - travel) > scores[-1]
-        may_win = gain + ahead >= params.to_win and (gain + ahead) / 50 - turns - way > win_scores[-1]
+        may_score = score + discount * (max_payouts + bonuses - travel) > scores[-1]
+        may_win = gain + max_payouts >= params.to_win and (gain + max_payouts) / 50 - turns - min_turns > win_scores[-1]
         if not bonuses or not (may_score or may_win):
             continue
 
@@ -163,7 +168,7 @@ def enumerate_tours(
             stock[hauls[haul, GOOD], 1 if aboard else 0] -= 1
         depth += 1
         cursor[depth], place[depth] = 0, to
-        tally[depth, 0], tally[depth, 1], tally[depth, 2], tally[depth, 3] = score, leg_steps, leg_price, spare
-        tally[depth, 4], tally[depth, 5], tally[depth, 6] = gain, turns, discount
+        totals[depth, 0], totals[depth, 1], totals[depth, 2], totals[depth, 3] = score, leg_steps, leg_price, spare
+        totals[depth, 4], totals[depth, 5], totals[depth, 6] = gain, turns, discount
         for other in range(places):
             nearest[depth, other] = min(nearest[depth - 1, other], price[to, other])

@@ -1,10 +1,14 @@
-"""Describes to the learned value where a tour leaves the player at its first delivery. No feature names a place."""
+"""Computes the features of an afterstate: the position at a tour's first delivery, before the new card is drawn.
+
+The features contain no city names, so one model works on any board. docs/agent.md says what each name means.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from agent.core.astar import TourPaths
+from agent.core.enumeration import CARD, DESTINATION, GOOD, PAYOUT, SOURCE
 from agent.core.landmarks import NetworkStats
 from agent.core.timeline import Forecast
 from crayonrails.graph.arrays import Flags, Floats, Ints
@@ -33,12 +37,11 @@ _TURN_USED, _PROSPECT, _BEST_CARD, _MADE_2, _END_SHORT = map(
 # A haul is roughly worth its payout and a bonus, less its steps and a share of its track.
 STEP_WORTH, TRACK_SHARE, BONUS = 0.45, 0.6, 5.0
 _FAR_FINISH = 72.0
-"""The steps that are counted for a card that cannot end the game."""
-_CARD, _GOOD, _SOURCE, _DESTINATION, _PAYOUT = 0, 2, 3, 4, 5
+"""The steps that are counted for a card that cannot win the game."""
 
 
 class DemandArrays(NamedTuple):
-    """A sample of the board's cards, with landmarks in the stead of cities. Card c's hauls end at `ends[c]`."""
+    """A sample of the board's cards as hauls between landmarks. The hauls of card c end at index `ends[c]`."""
 
     ends: Ints
     source: Ints
@@ -46,18 +49,18 @@ class DemandArrays(NamedTuple):
     good: Ints
     payout: Floats
     steps: Floats
-    """From landmark to landmark. One more row, of zeros, is for a train that may yet be placed anywhere."""
+    """The steps between landmarks. An extra row of zeros serves a train that has yet to be placed."""
     landmark_of: Ints
     centrality: Floats
-    """By landmark: the mean steps to a demand's city."""
+    """For each landmark, the mean steps to a city that a card names."""
     load_worth: Floats
-    """By city and good: of a spare load aboard when a card is drawn there."""
+    """For each city and good, the worth of having a spare load aboard when a card is drawn there."""
     goods_ahead: Ints
-    """By arc: the goods of the city that it leads to, padded with -1."""
+    """For each arc, the goods of the city that it leads to, padded with -1."""
 
 
 class HandArrays(NamedTuple):
-    """The hauls of `enumerate_tours` with their matrices, and by stop its city and its payout or -1."""
+    """The hauls and matrices of `enumerate_tours`, with each stop's city and its payout or -1."""
 
     hauls: Ints
     steps: Floats
@@ -65,7 +68,7 @@ class HandArrays(NamedTuple):
     stop_city: Ints
     stop_payout: Ints
     goods: Ints
-    """The market's number for each good of the hauls."""
+    """For each good of the hauls, its index in `DemandArrays`."""
     loads: Ints
     cash: int
     to_earn: int
@@ -73,10 +76,17 @@ class HandArrays(NamedTuple):
 
 @kernel
 def next_card_features(
-    market: DemandArrays, near: Ints, here: int, bound_for: int, aboard: Flags, cash: float, short: float, row: Floats
+    demand: DemandArrays,
+    cost_to: Ints,
+    here: int,
+    bound_for: int,
+    aboard: Flags,
+    cash: float,
+    cash_needed: float,
+    row: Floats,
 ) -> None:
-    """Fills the features from `haulage` to `steps_to_finish`: what a new card is worth at the landmark `here`."""
-    ends, source, destination, good, payout, steps = market[:6]
+    """Fills the features from `haulage` to `steps_to_finish`, which value a card drawn at the landmark `here`."""
+    ends, source, destination, good, payout, steps = demand[:6]
     from_here, onwards, direct = steps[here], steps[bound_for], steps[here, bound_for]
     close, squares, wide, passing, loaded, haul = 0.0, 0.0, 0.0, 0.0, 0.0, 0
     hands, previous, before_that, funded, finish = 0.0, 0.0, 0.0, 0.0, 0.0
@@ -85,27 +95,27 @@ def next_card_features(
         best_funded, best_finish = 0.0, _FAR_FINISH
         while haul < end:
             start, stop = source[haul], destination[haul]
-            net = payout[haul] + BONUS - TRACK_SHARE * near[stop]
+            net = payout[haul] + BONUS - TRACK_SHARE * cost_to[stop]
             if aboard[good[haul]]:
                 best_loaded = max(best_loaded, net - STEP_WORTH * from_here[stop])
-                if payout[haul] - near[stop] >= short:
+                if payout[haul] - cost_to[stop] >= cash_needed:
                     best_finish = min(best_finish, from_here[stop])
-            net -= TRACK_SHARE * near[start]
+            net -= TRACK_SHARE * cost_to[start]
             approach, length = from_here[start], steps[start, stop]
             detour = approach + min(length, onwards[start]) + onwards[stop] - direct
             best_close = max(best_close, net - STEP_WORTH * (approach + length))
             best_wide = max(best_wide, net - STEP_WORTH * (approach / 4 + length / 2))
             best_passing = max(best_passing, net - STEP_WORTH * detour)
-            price = near[start] + near[stop]
+            price = cost_to[start] + cost_to[stop]
             best_funded = max(best_funded, (net - STEP_WORTH * (approach / 2 + length)) * (price <= cash))
-            best_finish = min(best_finish, approach + length if payout[haul] - price >= short else _FAR_FINISH)
+            best_finish = min(best_finish, approach + length if payout[haul] - price >= cash_needed else _FAR_FINISH)
             haul += 1
         close, squares = close + best_close, squares + best_close * best_close
         wide, passing, loaded = wide + best_wide, passing + best_passing, loaded + max(best_loaded - best_close, 0)
         funded, finish, best = funded + best_funded, finish + best_finish, max(best_close, best_loaded)
         hands, previous, before_that = hands + max(best, previous, before_that), best, previous
     cards, out = len(ends), row[_PROSPECT:]
-    row[_PROSPECT - 1] = short / (row[_PAY] * row[_SPEED])
+    row[_PROSPECT - 1] = cash_needed / (row[_PAY] * row[_SPEED])
     out[0], out[1], out[2] = close / cards, np.sqrt(squares / cards), wide / cards
     out[3], out[4], out[5] = passing / cards, loaded / cards, hands / cards
     out[6], out[7] = funded / cards, finish / cards
@@ -113,21 +123,21 @@ def next_card_features(
 
 @kernel
 def tour_features(
-    market: DemandArrays,
+    demand: DemandArrays,
     hand: HandArrays,
     tours: Ints,
     paths: TourPaths,
     begin: Ints,
-    timed: Forecast,
+    forecast: Forecast,
     stats: NetworkStats,
     features: Floats,
     first_reached: Floats,
 ) -> None:
-    """Fills each funded tour's row of `features` from `turn_used` on, and the time of its first delivery."""
+    """For each funded tour, fills its row of `features` from `turn_used` on, and the time of its first delivery."""
     hauls, steps, price, stop_city, stop_payout, goods, loads_now, cash, to_earn = hand
-    reached, cost = timed.reached, timed.cost
-    joining, remoteness, near = stats
-    cards, aboard = np.empty(3), np.empty(market.load_worth.shape[1], np.bool_)
+    reached, cost = forecast.reached, forecast.cost
+    joining, remoteness, cost_to = stats
+    cards, aboard = np.empty(3), np.empty(demand.load_worth.shape[1], np.bool_)
     for tour in range(len(tours)):
         if reached[tour, 0] == np.inf:
             continue
@@ -155,7 +165,7 @@ def tour_features(
             deliveries, earned, last, loads = deliveries + 1, earned + payout, stop, loads - 1
 
         delivered, city = hauls[codes[first] >> 1], stop_city[codes[first]]
-        here, gain, time = delivered[_DESTINATION], delivered[_PAYOUT] - cost[tour, first], reached[tour, first]
+        here, gain, time = delivered[DESTINATION], delivered[PAYOUT] - cost[tour, first], reached[tour, first]
         first_reached[tour], at = time, _TURN_USED
         row[at], row[at + 1] = time - np.ceil(time) + 1, to_earn - gain + joining[tour, first + 1]
         row[at + 2], row[at + 3] = min(cash + gain, 80), max(25 - cash - gain, 0)
@@ -167,36 +177,36 @@ def tour_features(
             aboard[good] = False
         for stop in range(first):
             if codes[stop] != codes[first] - 1:
-                aboard[goods[hauls[codes[stop] >> 1, _GOOD]]] = True
+                aboard[goods[hauls[codes[stop] >> 1, GOOD]]] = True
         if loads_at_first < row[_CAPACITY]:
-            worth, spare = market.load_worth[city], -1
+            worth, spare = demand.load_worth[city], -1
             for good in loads_now:
-                if good != goods[delivered[_GOOD]] and (spare < 0 or worth[good] > worth[spare]):
+                if good != goods[delivered[GOOD]] and (spare < 0 or worth[good] > worth[spare]):
                     spare = good
             for arc in paths.arcs[tour, begin[tour] : paths.stop_at[tour, first]]:
-                for slot in range(market.goods_ahead.shape[1]):
-                    good = market.goods_ahead[arc, slot]
+                for slot in range(demand.goods_ahead.shape[1]):
+                    good = demand.goods_ahead[arc, slot]
                     if good >= 0 and (spare < 0 or worth[good] > worth[spare]):
                         spare = good
             if spare >= 0:
                 aboard[spare] = True
-        bound_for = market.landmark_of[stop_city[codes[second]]]
-        purse, short = row[_TURN_USED + 2], row[_TURN_USED + 1]
+        bound_for = demand.landmark_of[stop_city[codes[second]]]
+        cash_then, cash_needed = row[_TURN_USED + 2], row[_TURN_USED + 1]
         next_card_features(
-            market, near[tour, first + 1], market.landmark_of[city], bound_for, aboard, purse, short, row
+            demand, cost_to[tour, first + 1], demand.landmark_of[city], bound_for, aboard, cash_then, cash_needed, row
         )
 
         cards[0] = cards[1] = cards[2] = -20
         for haul in hauls:
-            start, end = here if haul[_SOURCE] < 0 else haul[_SOURCE], haul[_DESTINATION]
-            net = haul[_PAYOUT] + BONUS - TRACK_SHARE * (price[here, start] + min(price[start, end], price[here, end]))
-            cards[haul[_CARD]] = max(cards[haul[_CARD]], net - STEP_WORTH * (steps[here, start] + steps[start, end]))
-        one, other, at = cards[(delivered[_CARD] + 1) % 3], cards[(delivered[_CARD] + 2) % 3], _BEST_CARD
+            start, end = here if haul[SOURCE] < 0 else haul[SOURCE], haul[DESTINATION]
+            net = haul[PAYOUT] + BONUS - TRACK_SHARE * (price[here, start] + min(price[start, end], price[here, end]))
+            cards[haul[CARD]] = max(cards[haul[CARD]], net - STEP_WORTH * (steps[here, start] + steps[start, end]))
+        one, other, at = cards[(delivered[CARD] + 1) % 3], cards[(delivered[CARD] + 2) % 3], _BEST_CARD
         row[at], row[at + 1], row[at + 2] = max(one, other), min(one, other), loads_at_first - 1
         row[at + 3], row[at + 4] = reached[tour, min(first + 1, last)] - time, turns_full
 
         gain, at = earned - cost[tour, last], _END_SHORT
         row[at], row[at + 1] = to_earn - gain + joining[tour, last + 1], min(cash + gain, 60)
-        end = market.landmark_of[stop_city[codes[last]]]
-        row[at + 2] = market.centrality[end] / row[_MEAN_STEPS]
-        row[at + 4], row[at + 5] = near[tour, first + 1, market.landmark_of[city]], near[tour, last + 1, end]
+        end = demand.landmark_of[stop_city[codes[last]]]
+        row[at + 2] = demand.centrality[end] / row[_MEAN_STEPS]
+        row[at + 4], row[at + 5] = cost_to[tour, first + 1, demand.landmark_of[city]], cost_to[tour, last + 1, end]

@@ -1,6 +1,6 @@
-"""Straight lines over the hexagonal grid: tracing them, and smoothing a path with them.
+"""Traces straight lines over the hexagonal grid, and smooths paths with them.
 
-`cost` is by arc, and negative where the arc cannot be used.
+`cost` has an entry for each arc, which is negative if the arc cannot be used.
 """
 
 from functools import lru_cache
@@ -13,16 +13,16 @@ from crayonrails.graph.jit import inlined, kernel
 
 _SLANTS = (1, 0, -1, -1, 0, 1, 1)
 _ROWS = (0, 1, 1, 0, -1, -1, 0)
-"""The six directions, clockwise from the east, and the first again."""
+"""The six directions in axial coordinates, clockwise from the east, with the first repeated at the end."""
 _UNLIMITED = 1 << 30
 
 
 class HexDirections(NamedTuple):
     toward: Ints
-    """By node and direction: the arc on land, or -1."""
+    """For each node and direction, the arc on land, or -1."""
     head: Ints
     slant: Ints
-    """By node: the column, counted along the grid's south-eastward lines."""
+    """Each node's axial column, which is constant along a south-eastward line."""
     row: Ints
 
 
@@ -66,10 +66,10 @@ def _trace(
 def trace_lines(directions: HexDirections, cost: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Returns `first` and `arcs`: line i is `arcs[first[i] : first[i + 1]]`, and is empty if anything blocks it."""
     toward, head, slant, row = directions
-    most = 0
+    capacity = 0
     for line in range(len(starts)):
-        most += abs(slant[ends[line]] - slant[starts[line]]) + abs(row[ends[line]] - row[starts[line]])
-    first, arcs = np.zeros(len(starts) + 1, np.int32), np.empty(most, np.int32)
+        capacity += abs(slant[ends[line]] - slant[starts[line]]) + abs(row[ends[line]] - row[starts[line]])
+    first, arcs = np.zeros(len(starts) + 1, np.int32), np.empty(capacity, np.int32)
     for line in range(len(starts)):
         start, end, before = starts[line], ends[line], int(first[line])
         across, down = slant[end] - slant[start], row[end] - row[start]
@@ -79,25 +79,25 @@ def trace_lines(directions: HexDirections, cost: Ints, starts: Ints, ends: Ints)
 
 
 @kernel
-def smooth(directions: HexDirections, cost: Ints, start: int, path: Ints, reach: int) -> Ints:
-    """`path` with stretches of up to `landmarks` arcs replaced by straight lines, where those cost less."""
+def smooth(directions: HexDirections, cost: Ints, start: int, path: Ints, max_arcs: int) -> Ints:
+    """Returns `path` with stretches of up to `max_arcs` arcs replaced by straight lines, where those cost less."""
     toward, head, slant, row = directions
     nodes = np.empty(len(path) + 1, np.int32)
-    # By place on the path: the least cost to it, and the place at which its line starts, or -1 for its own arc.
-    least, line_from = np.zeros(len(nodes), np.int64), np.empty(len(nodes), np.int32)
-    line = np.empty(reach, np.int32)
+    # For each place on the path: the lowest cost to it, and where its line starts, or -1 if it keeps its own arc.
+    best, line_from = np.zeros(len(nodes), np.int64), np.empty(len(nodes), np.int32)
+    line = np.empty(max_arcs, np.int32)
     nodes[0] = start
     for place in range(1, len(nodes)):
         node = nodes[place] = head[path[place - 1]]
-        least[place], line_from[place] = least[place - 1] + cost[path[place - 1]], -1
-        for earlier in range(max(place - reach, 0), place - 1):
+        best[place], line_from[place] = best[place - 1] + cost[path[place - 1]], -1
+        for earlier in range(max(place - max_arcs, 0), place - 1):
             across, down = slant[node] - slant[nodes[earlier]], row[node] - row[nodes[earlier]]
             # A ferry may span more than the path has arcs, and no line replaces that.
             if max(abs(across), abs(down), abs(across + down)) <= place - earlier:
-                limit = least[place] - least[earlier]
+                limit = best[place] - best[earlier]
                 _, total = _trace(toward, head, cost, nodes[earlier], across, down, limit, line, 0)
                 if total < limit:
-                    least[place], line_from[place] = least[earlier] + total, earlier
+                    best[place], line_from[place] = best[earlier] + total, earlier
 
     smoothed, place = np.empty(len(path), np.int32), len(path)
     free = len(smoothed)

@@ -1,4 +1,7 @@
-"""Runs a laid tour turn by turn, to learn when each stop is reached and whether the cash lasts."""
+"""Simulates routed tours turn by turn, to find when each stop is reached and whether the cash lasts.
+
+This is a second, faster model of the referee's rules for a turn. A test holds the two together.
+"""
 
 from typing import NamedTuple
 
@@ -13,7 +16,7 @@ RUNNING, BUILDING, SLOW = range(3)
 
 
 class TurnState(NamedTuple):
-    """The player's turn as it stands, and the rules that the next ones follow."""
+    """The player's cash and current turn, and the rules that later turns follow."""
 
     cash: int
     debt: int
@@ -22,11 +25,11 @@ class TurnState(NamedTuple):
     may_cross: bool
     half_rate: bool
     rent_paid: int
-    """One bit for each seat."""
+    """A bit for each seat that has been paid in this turn."""
     budget: int
     exits_left: int
     idle_turns: int
-    """Turns after this one in which the train does not run: the rest of the opening."""
+    """The opening turns that follow this turn. The train cannot run in them."""
     speed: int
     round_up: int
     ferry_step: int
@@ -34,23 +37,23 @@ class TurnState(NamedTuple):
     full_budget: int
     full_exits: int
     loan_limit: int
-    """0 without `borrowing`."""
+    """The most that may be borrowed, which is 0 without `borrowing`."""
 
     @property
     def now(self) -> float:
-        """In turns from the start of this one, when the train can next move."""
+        """When the train can next move, in turns from the start of this turn."""
         return 1 - self.steps_left * (1 + self.half_rate) / self.speed + self.idle_turns
 
 
 class ArcConditions(NamedTuple):
-    """By arc, what the timeline needs to know of the board."""
+    """What the timeline needs to know about each arc."""
 
     owner: Ints
-    """Zero or more is a landlord's seat."""
+    """As in `EdgeCosts`."""
     length: Ints
     price: Ints
     exits_major: Flags
-    hindered: Ints
+    event_turns: Ints
     """For how many of the player's turns an event bars RUNNING or BUILDING, or makes the arc's head SLOW."""
     flood_reserve: Ints
     """The cash to keep while the arc lies before the next delivery, in case it must be built again."""
@@ -59,28 +62,30 @@ class ArcConditions(NamedTuple):
 
 
 class StopArrays(NamedTuple):
-    """By tour and stop."""
+    """These arrays have a row for each tour and a column for each stop."""
 
     payout: Ints
-    """-1 at a pick-up, and at padding."""
-    struck: Ints
+    """The payout of a delivery, or -1 for a pick-up or padding."""
+    strike_turns: Ints
     """For how many turns a strike closes the stop's city."""
 
 
 class Forecast(NamedTuple):
+    """The result of `simulate_tours`, with a row for each tour."""
+
     reached: Floats
-    """By tour and stop: turns from the start of this one. NEVER throughout if the tour cannot be funded."""
+    """When each stop is served, in turns from the start of this turn. NEVER if the cash does not last."""
     cost: Ints
-    """By tour and stop: the rent, the price of the track and the interest on loans up to it."""
+    """The rent, track and interest that have been paid by each stop."""
     finished: Ints
-    """By tour: turns until the last stop is served and `extra` is spent too, this one included."""
+    """The number of turns, including this one, until the last stop is served and `extra` is spent."""
     spent_now: Ints
-    """By tour: what is built in this turn."""
+    """The price of the track that is built in this turn."""
 
 
 @inlined
-def _credit(clock: TurnState, debt: int) -> int:
-    return max(clock.loan_limit - (debt + 1) // 2, 0)
+def _credit(start: TurnState, debt: int) -> int:
+    return max(start.loan_limit - (debt + 1) // 2, 0)
 
 
 @inlined
@@ -100,37 +105,38 @@ def _sum_over(values: Ints, arcs: Ints, start: int, end: int) -> int:
 
 @kernel
 def simulate_tours(
-    course: ArcConditions, paths: TourPaths, stop_arrays: StopArrays, begin: Ints, extra: Ints, clock: TurnState
+    conditions: ArcConditions, paths: TourPaths, at_stops: StopArrays, begin: Ints, extra: Ints, start: TurnState
 ) -> Forecast:
-    """Builds as early as cash allows, and borrows only what the next delivery cannot do without.
+    """Builds as early as cash allows, and borrows only what the next delivery needs.
 
-    By tour, the train starts after `begin` arcs, and `extra` is the price of more track that takes spare budget.
+    For each tour, the train starts after `begin` arcs, and `extra` is the price of further track, which is built from
+    any spare budget.
     """
-    way, length, price, exits_major, hindered, flood_reserve, detour_reserve = course
-    tours, stops = stop_arrays.payout.shape
+    owner, length, price, exits_major, event_turns, flood_reserve, detour_reserve = conditions
+    tours, stops = at_stops.payout.shape
     reached = np.full((tours, stops), NEVER)
     cost = np.zeros((tours, stops), np.int32)
     finished, spent_now = np.zeros(tours, np.int32), np.zeros(tours, np.int32)
     for tour in range(tours):
         arcs, needs, sections = paths.arcs[tour], paths.needs[tour], paths.sections[tour]
-        stop_at, payout = paths.stop_at[tour], stop_arrays.payout[tour]
+        stop_at, payout = paths.stop_at[tour], at_stops.payout[tour]
         if stop_at[0] < 0:
             continue
         total_sections = paths.stop_needs[tour, stops - 1]
-        cash, debt, steps, paid = clock.cash, clock.debt, clock.steps_left, clock.rent_paid
-        may_operate, may_cross, half_rate = clock.may_operate, clock.may_cross, clock.half_rate
-        budget, exits = clock.budget, clock.exits_left
+        cash, debt, steps, paid = start.cash, start.debt, start.steps_left, start.rent_paid
+        may_operate, may_cross, half_rate = start.may_operate, start.may_cross, start.half_rate
+        budget, exits = start.budget, start.exits_left
         taken, built, stop, turn, last_progress = begin[tour], 0, 0, 0, 0
         outlay, priced, unspent = 0, 0, extra[tour]
 
-        while turn - last_progress <= 3 + clock.idle_turns:
+        while turn - last_progress <= 3 + start.idle_turns:
             while may_operate and stop < stops:
                 if stop_at[stop] <= taken:
-                    if stop_arrays.struck[tour, stop] > turn:
+                    if at_stops.strike_turns[tour, stop] > turn:
                         break
                     repaid = min(debt, max(payout[stop], 0))
                     cash, debt = cash + max(payout[stop], 0) - repaid, debt - repaid
-                    reached[tour, stop] = turn + 1 - steps * (2 if half_rate else 1) / clock.speed
+                    reached[tour, stop] = turn + 1 - steps * (2 if half_rate else 1) / start.speed
                     while priced < paths.stop_needs[tour, stop]:
                         outlay += price[sections[priced]]
                         priced += 1
@@ -139,22 +145,22 @@ def simulate_tours(
                     continue
                 arc = arcs[taken]
                 is_ferry = length[arc] > 1
-                if needs[taken] > built or hindered[arc, RUNNING] > turn or (is_ferry and not may_cross):
+                if needs[taken] > built or event_turns[arc, RUNNING] > turn or (is_ferry and not may_cross):
                     break
                 if not half_rate and (
-                    is_ferry or max(hindered[arc, SLOW], hindered[arcs[max(taken - 1, 0)], SLOW]) > turn
+                    is_ferry or max(event_turns[arc, SLOW], event_turns[arcs[max(taken - 1, 0)], SLOW]) > turn
                 ):
-                    half_rate, steps = True, (steps + clock.round_up) // 2
+                    half_rate, steps = True, (steps + start.round_up) // 2
                 if steps < 1:
                     break
-                if way[arc] >= 0 and not paid >> way[arc] & 1:
+                if owner[arc] >= 0 and not paid >> owner[arc] & 1:
                     held = _sum_over(flood_reserve, arcs, taken, stop_at[_next_delivery(payout, stop)])
-                    if cash + _credit(clock, debt) - held < clock.rent:
+                    if cash + _credit(start, debt) - held < start.rent:
                         break
-                    loan = max(clock.rent - cash, 0)
-                    cash, debt, outlay = cash + loan - clock.rent, debt + 2 * loan, outlay + loan + clock.rent
-                    paid |= 1 << way[arc]
-                steps -= clock.ferry_step if is_ferry else 1
+                    loan = max(start.rent - cash, 0)
+                    cash, debt, outlay = cash + loan - start.rent, debt + 2 * loan, outlay + loan + start.rent
+                    paid |= 1 << owner[arc]
+                steps -= start.ferry_step if is_ferry else 1
                 may_cross, last_progress = False, turn
                 taken += 1
             if stop == stops:
@@ -164,20 +170,20 @@ def simulate_tours(
             due = _next_delivery(payout, stop)
             reserve, rented = 0, 0
             for index in range(taken, stop_at[due]):
-                if way[arcs[index]] >= 0:
-                    if index == taken or way[arcs[index - 1]] != way[arcs[index]] or length[arcs[index]] > 1:
-                        reserve += 2 * clock.rent
+                if owner[arcs[index]] >= 0:
+                    if index == taken or owner[arcs[index - 1]] != owner[arcs[index]] or length[arcs[index]] > 1:
+                        reserve += 2 * start.rent
                     rented += 1
-            reserve += rented // clock.speed * clock.rent
+            reserve += rented // start.speed * start.rent
             held = _sum_over(flood_reserve, arcs, taken, stop_at[due])
-            if held > cash + _credit(clock, debt):
+            if held > cash + _credit(start, debt):
                 break
             held += detour_reserve if turn else 0
             while built < total_sections:
                 arc = sections[built]
                 is_due = built < paths.stop_needs[tour, due]
-                spare = cash + _credit(clock, debt) - held if is_due else cash - reserve - held
-                if price[arc] > min(budget, spare) or exits_major[arc] > exits or hindered[arc, BUILDING] > turn:
+                spare = cash + _credit(start, debt) - held if is_due else cash - reserve - held
+                if price[arc] > min(budget, spare) or exits_major[arc] > exits or event_turns[arc, BUILDING] > turn:
                     break
                 loan = max(price[arc] - cash, 0)
                 cash, debt, outlay = cash + loan - price[arc], debt + 2 * loan, outlay + loan
@@ -187,14 +193,14 @@ def simulate_tours(
                 spent = max(min(budget, cash - reserve - held, unspent), 0)
                 cash, budget, unspent = cash - spent, budget - spent, unspent - spent
             if not turn:
-                spent_now[tour] = clock.budget - budget
+                spent_now[tour] = start.budget - budget
 
             turn += 1
-            may_operate = turn > clock.idle_turns
-            may_cross = may_operate and (clock.may_operate or clock.may_cross or turn > clock.idle_turns + 1)
-            steps, half_rate, paid, budget, exits = clock.speed, False, 0, clock.full_budget, clock.full_exits
+            may_operate = turn > start.idle_turns
+            may_cross = may_operate and (start.may_operate or start.may_cross or turn > start.idle_turns + 1)
+            steps, half_rate, paid, budget, exits = start.speed, False, 0, start.full_budget, start.full_exits
 
         if stop < stops:
             reached[tour, :] = NEVER
-        finished[tour] = turn + 1 + max(unspent - budget + clock.full_budget - 1, 0) // clock.full_budget
+        finished[tour] = turn + 1 + max(unspent - budget + start.full_budget - 1, 0) // start.full_budget
     return Forecast(reached, cost, finished, spent_now)

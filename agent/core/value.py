@@ -1,4 +1,4 @@
-"""The learned value: a small network from `FEATURES` to the turns that are still needed to win."""
+"""The learned value function: a small neural network from `FEATURES` to the turns that are still needed to win."""
 
 import numpy as np
 from msgspec import Struct
@@ -6,24 +6,24 @@ from msgspec import Struct
 from agent.core.features import FEATURES
 from crayonrails.graph.arrays import Floats
 
-_LEEWAY = 0.15
+_RANGE_MARGIN = 0.15
 
 
 class DenseLayer(Struct, frozen=True, forbid_unknown_fields=True):
     weights: list[list[float]]
-    """By input and output."""
+    """A row for each input, and a column for each output."""
     biases: list[float]
 
 
 class ValueWeights(Struct, frozen=True, forbid_unknown_fields=True):
-    """Features are held between `lows` and `highs`, the range seen in training."""
+    """The weights file. Each feature is clipped to between `lows` and `highs`, the range that was seen in training."""
 
     features: tuple[str, ...]
     lows: list[float]
     highs: list[float]
     layers: list[DenseLayer]
     direct: list[float]
-    """A linear term beside the network. It is not held in range, so a far goal still counts for more turns."""
+    """A linear term beside the network. It is not clipped, so a more distant goal always counts for more turns."""
 
     def __post_init__(self) -> None:
         if unknown := set(self.features) - set(FEATURES):
@@ -45,22 +45,22 @@ class ValueWeights(Struct, frozen=True, forbid_unknown_fields=True):
 
 class ValueNetwork:
     def __init__(self, weights: ValueWeights) -> None:
-        # By feature of the weights and of this release. One that the weights do not name counts for nothing.
-        spread = (np.array(weights.features)[:, None] == FEATURES).astype(float)
-        self._lows, self._highs, self._direct = np.array([weights.lows, weights.highs, weights.direct]) @ spread
+        # This maps the file's features on to this release's. A feature that the file lacks gets no weight.
+        selection = (np.array(weights.features)[:, None] == FEATURES).astype(float)
+        self._lows, self._highs, self._direct = np.array([weights.lows, weights.highs, weights.direct]) @ selection
         (first, biases), *rest = ((np.array(layer.weights), np.array(layer.biases)) for layer in weights.layers)
-        self._layers = [(spread.T @ first, biases), *rest]
+        self._layers = [(selection.T @ first, biases), *rest]
 
     def has_seen(self, leading: Floats) -> bool:
-        """Whether values for the first few features lie about within the range of training."""
+        """Whether these values of the first few features lie within the range of training, or close to it."""
         lows, highs = self._lows[: len(leading)], self._highs[: len(leading)]
-        return bool(((leading >= lows * (1 - _LEEWAY)) & (leading <= highs * (1 + _LEEWAY))).all())
+        return bool(((leading >= lows * (1 - _RANGE_MARGIN)) & (leading <= highs * (1 + _RANGE_MARGIN))).all())
 
     def turns_left(self, features: Floats) -> Floats:
-        """One for each row."""
-        signal = np.minimum(np.maximum(features, self._lows), self._highs)
+        """The estimate for each row of `features`."""
+        activations = np.minimum(np.maximum(features, self._lows), self._highs)
         for weights, biases in self._layers[:-1]:
-            signal = np.tanh(signal @ weights + biases)
+            activations = np.tanh(activations @ weights + biases)
         weights, biases = self._layers[-1]
-        turns: Floats = signal @ weights[:, 0] + biases + features @ self._direct
+        turns: Floats = activations @ weights[:, 0] + biases + features @ self._direct
         return turns

@@ -1,1 +1,1 @@
-"""The task network that drives every turn of every planning bot."""
+"""The hierarchical task network (HTN), which turns a plan into the actions of a turn."""

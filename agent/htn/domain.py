@@ -1,4 +1,4 @@
-"""The task network. Each task lists its methods in the order in which they are tried."""
+"""The HTN's domain. Each task lists its methods in the order in which they are tried."""
 
 from agent.htn import build, move, replan
 from agent.htn.engine import PlanningState, Step, Subtasks, TaskPath, declare_task, find_steps
@@ -18,13 +18,13 @@ def operate_then_build(state: PlanningState) -> Subtasks:
     return ["process_result", "choose_start", "choose_move", "choose_build"]
 
 
-def carry_on(state: PlanningState) -> Subtasks:
+def do_nothing(state: PlanningState) -> Subtasks:
     return []
 
 
 declare_task("play_turn", [sit_out_derailment, operate_then_build])
-declare_task("process_result", [replan.replan, carry_on])
-declare_task("choose_start", [move.place_train, carry_on])
+declare_task("process_result", [replan.replan, do_nothing])
+declare_task("choose_start", [move.place_train, do_nothing])
 declare_task(
     "choose_move",
     [
@@ -34,12 +34,12 @@ declare_task(
         move.fill_spare_room,
         move.cross_ferry,
         move.run,
-        carry_on,
+        do_nothing,
     ],
 )
 declare_task("choose_build", [build.upgrade_train, build.lay_side_track, build.lay_track, build.end_turn])
 
 
 def plan_turn(state: PlanningState) -> list[tuple[Step, TaskPath]]:
-    """The steps from here to the next card or to the end of the turn."""
+    """Returns the steps from now to the next card or the end of the turn."""
     return find_steps(state, "play_turn")

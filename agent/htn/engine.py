@@ -1,4 +1,4 @@
-"""The only module that uses GTPyhop: one quiet, backtracking domain that all bots and threads share."""
+"""Sets up GTPyhop, with one backtracking domain that all bots and threads share. No other module uses it."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -15,9 +15,10 @@ from crayonrails.view import View
 
 
 def _own_gtpyhop() -> Any:
-    """GTPyhop keeps its domain and its strategy in globals, so another author's bot in this process would replace them.
+    """Loads a private copy of GTPyhop's planning module.
 
-    A copy of its planning module has its own. Outside its package it also prints no greeting and keeps no log.
+    GTPyhop keeps its domain and its strategy in globals, which another author's bot in this process would replace. The
+    copy also prints no greeting and keeps no log.
     """
     path = distribution("gtpyhop-core").locate_file("gtpyhop/main.py")
     spec = spec_from_file_location(f"{__name__}.gtpyhop", str(path))
@@ -34,40 +35,40 @@ gtpyhop.Domain("crayonrails")
 
 
 class PlanningState(NamedTuple):
-    """The HTN's wrapper: the bot's parts, and the view and the plan as they will be after the steps so far."""
+    """The HTN's state: the bot's parts, and the view and the plan as they will be after the steps so far."""
 
     chooser: Chooser
     spare_loads: SpareLoads | None
     view: View
     plan: Plan
     replan_reason: str | None
-    """Why the plan must be made anew, if it must."""
+    """Why a new plan is needed, or None if it is not."""
     waiting: bool = False
-    """The last step draws a card or ends the turn, so nothing can be planned beyond it."""
+    """Whether the last step draws a card or ends the turn, so that nothing can be planned beyond it."""
 
 
 class Step(NamedTuple):
-    """A leaf of the task tree. One without an action only takes up a new plan."""
+    """A primitive task. A step without an action only replaces the plan."""
 
     action: Action | None
     plan: Plan
-    """What remains of the plan afterwards."""
+    """What remains of the plan after this step."""
     reason: str
     waits: bool = False
 
 
 Subtasks = list[Step | str]
-"""Steps, and the names of tasks."""
+"""Primitive steps, and the names of compound tasks."""
 
 Method = Callable[[PlanningState], Subtasks | None]
-"""None means that the method does not apply."""
+"""A method returns None if it does not apply."""
 
 TaskPath = tuple[str, ...]
 """The tasks above a step, from the root."""
 
 
 class _Wrapper(gtpyhop.State):  # type: ignore[name-defined, misc]
-    """GTPyhop deep-copies and compares the state at each action. A state never changes, so neither is needed."""
+    """GTPyhop deep-copies and compares the state at each action. `PlanningState` is immutable and needs neither."""
 
     def __init__(self, state: PlanningState) -> None:
         super().__init__("turn", state=state)
@@ -80,7 +81,7 @@ class _Wrapper(gtpyhop.State):  # type: ignore[name-defined, misc]
 
 
 def take_step(wrapper: _Wrapper, step: Step, task_path: TaskPath) -> _Wrapper | bool:
-    """The referee itself is the model of every action, so a plan holds nothing that it would refuse."""
+    """Applies a step through the referee, so that a plan never holds an action that would be refused."""
     state = wrapper.state
     try:
         view = state.view.after(step.action) if step.action else state.view

@@ -1,4 +1,4 @@
-"""Asks the HTN for steps, hands them out one by one, and watches the results for a reason to plan again."""
+"""Hands out the HTN's steps one by one, and watches the events for a reason to plan again."""
 
 from collections import deque
 from collections.abc import Callable
@@ -21,21 +21,21 @@ class Executor:
         self.explain = explain
         self._steps: deque[Step] = deque()
         self.plan = Plan()
-        self._surprise: str | None = "there is no plan yet"
+        self._replan_reason: str | None = "there is no plan yet"
 
     def next_action(self, view: View) -> Action:
         self.chooser.observe(view)
         for event in view.news:
-            self._surprise = self._surprise or _surprise(event, view.seat)
+            self._replan_reason = self._replan_reason or _replan_reason(event, view.seat)
         if view.refusal:
-            self._surprise = f"an action was refused ({view.refusal})"
-        if self._surprise or not self._steps:
-            steps = plan_turn(PlanningState(self.chooser, self._spare_loads, view, self.plan, self._surprise))
+            self._replan_reason = f"an action was refused ({view.refusal})"
+        if self._replan_reason or not self._steps:
+            steps = plan_turn(PlanningState(self.chooser, self._spare_loads, view, self.plan, self._replan_reason))
             if self.explain:
                 self.explain(reasons_for(self.chooser.evaluator.graph, view, steps))
             self._steps = deque(step for step, _ in steps)
             if not view.position.turn.lost:
-                self._surprise = None
+                self._replan_reason = None
         while True:
             step = self._steps.popleft()
             self.plan = step.plan
@@ -44,11 +44,11 @@ class Executor:
 
 
 def htn_policy(spare_loads: SpareLoads | None, chooser: Chooser) -> Callable[[View], Action]:
-    """The HTN in the form that a rollout takes."""
+    """Returns the HTN as a function from a view to an action, which is the form that a rollout takes."""
     return Executor(chooser, spare_loads).next_action
 
 
-def _surprise(event: Event, seat: int) -> str | None:
+def _replan_reason(event: Event, seat: int) -> str | None:
     if isinstance(event, Drew) and event.seat == seat:
         return "a new card"
     if isinstance(event, Taxed) and event.seat == seat:

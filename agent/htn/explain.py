@@ -1,4 +1,4 @@
-"""A decision as its task tree with the reasons, and with the plan that it makes."""
+"""Explains a decision as its task tree, with the reason for each step and the plan that it makes."""
 
 from collections.abc import Sequence
 

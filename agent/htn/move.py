@@ -73,7 +73,7 @@ def cross_ferry(state: PlanningState) -> Subtasks | None:
 
 
 def run(state: PlanningState) -> Subtasks | None:
-    """To the next stop, ferry or city with business on the way, or as far as the turn allows."""
+    """Moves to the next stop, ferry or city with business on the way, or as far as the turn allows."""
     graph, view = state.chooser.evaluator.graph, state.view
     arcs = state.plan.arcs[: min(_usable_arcs(state), view.position.turn.steps_left)]
     if view.me.at is None or not len(arcs):
@@ -99,7 +99,7 @@ def run(state: PlanningState) -> Subtasks | None:
 
 
 def loads_by_worth(state: PlanningState) -> list[str]:
-    """The loads aboard, the least valuable first: the spare ones, then those that the plan delivers."""
+    """Returns the loads aboard with the least valuable first, so spare loads come before those of the plan."""
     in_use = [good for good in state.plan.loads_in_use() if good in state.view.me.loads]
     return _spares(state) + sorted(in_use, key=lambda good: max(s.payout for s in state.plan.stops if s.good == good))
 
@@ -120,7 +120,7 @@ def _worth_aboard(state: PlanningState, good: str) -> float:
 
 
 def _spare_swap(state: PlanningState, city: City) -> tuple[str | None, str] | None:
-    """The load to drop, if any, and the good to take in its place."""
+    """Returns the load to drop, if any, and the good to take in its place."""
     knowledge, view = state.spare_loads, state.view
     goods = [good for good in city.goods if view.position.chips[good]]
     if knowledge is None or not goods or city.name in view.hazards.struck_cities:
@@ -137,7 +137,7 @@ def _spare_swap(state: PlanningState, city: City) -> tuple[str | None, str] | No
 
 
 def _next_draw(state: PlanningState) -> int:
-    """The city in which the next card will come, or one near the train if that is by a discard."""
+    """Returns the city in which the next card will be drawn. For a discard, that is a city near the train."""
     stops = [stop for stop in state.plan.stops if stop.card and not state.plan.discard]
     if stops or state.view.me.at is None:
         return stops[0].city if stops else 0
@@ -146,7 +146,7 @@ def _next_draw(state: PlanningState) -> int:
 
 
 def _delivery_at(state: PlanningState, city: City) -> Stop | None:
-    """A delivery of the tour that can be made in this city, even ahead of its place: the new card comes sooner."""
+    """Returns a delivery of the tour that can be made in this city. Making it early brings the new card sooner."""
     index = state.chooser.evaluator.graph.city_index[city.name]
     loads = state.view.me.loads
     return next((stop for stop in state.plan.stops if stop.card and stop.city == index and stop.good in loads), None)
@@ -158,7 +158,7 @@ def _stop_here(state: PlanningState) -> Stop | None:
 
 
 def _usable_arcs(state: PlanningState) -> int:
-    """How many arcs towards the next stop the train may take on the track that stands."""
+    """Returns how many arcs towards the next stop the train can take on the track that is built."""
     plan, evaluator = state.plan, state.chooser.evaluator
     if not plan.stops or state.view.me.at is None:
         return 0

@@ -12,16 +12,18 @@ from crayonrails.actions import Backtrack
 from crayonrails.referee.access.paths import first_reserved, ways_are_kept
 from crayonrails.view import View
 
-_EARNED_IN_A_TURN = 5
+_INCOME_PER_TURN = 5
 
 
 def replan(state: PlanningState) -> Subtasks | None:
     evaluator, view = state.chooser.evaluator, state.view
     reason = "a flood has removed track" if evaluator.network.sync(view) else state.replan_reason
-    reason = reason or ("the last plan was poor" if state.plan.discard else evaluator.plan_failure(view, state.plan))
+    reason = reason or (
+        "the last plan was to discard" if state.plan.discard else evaluator.plan_failure(view, state.plan)
+    )
     if not reason:
         return None
-    # It has begun a tour, or new hands have not helped. Only among rivals is there a reserve to give up.
+    # The player has begun a tour, or new hands have not helped. A reserve is kept only among rivals.
     is_committed = bool(state.plan.stops and not state.plan.discard) or state.plan.discards_in_a_row >= MAX_DISCARDS
     plan = _funded_plan(state.chooser, view, is_committed and len(view.position.players) > 1)
     if plan.discard:
@@ -34,28 +36,28 @@ def replan(state: PlanningState) -> Subtasks | None:
 
 
 def _funded_plan(chooser: Chooser, view: View, is_committed: bool) -> Plan:
-    """A player who `is_committed`, or is short of cash, gives up its reserve before it gives up its hand."""
+    """Returns a plan. A player who is committed or short of cash gives up the reserve rather than the hand."""
     evaluator, is_short = chooser.evaluator, view.me.cash < WORKING_CASH
     evaluator.last_resort = False
-    plan = _lawful_plan(evaluator, view, chooser.plan)
+    plan = _legal_plan(evaluator, view, chooser.plan)
     if plan.discard and not plan.stops and (is_short or is_committed):
         evaluator.last_resort = True
-        plan = _lawful_plan(evaluator, view, chooser.plan)
+        plan = _legal_plan(evaluator, view, chooser.plan)
     if plan.discard and is_short and view.credit:
         evaluator.last_resort = True
-        plan = _lawful_plan(evaluator, view, lambda _: delivery_on_credit(evaluator, view) or plan)
+        plan = _legal_plan(evaluator, view, lambda _: delivery_on_credit(evaluator, view) or plan)
     return plan
 
 
-def _lawful_plan(evaluator: TourEvaluator, view: View, make_plan: Callable[[View], Plan]) -> Plan:
-    """It leaves the rivals their ways (R56). What a plan may not build is closed, and another is made."""
+def _legal_plan(evaluator: TourEvaluator, view: View, make_plan: Callable[[View], Plan]) -> Plan:
+    """Returns a plan that walls no rival off (R56), by closing each forbidden edge and planning again."""
     plan, closed = make_plan(view), []
     while not plan.discard and ways_are_kept(view):
         if not (reserved := first_reserved(view, view.seat, *evaluator.edges_to_build(plan))):
             break
         arc = (evaluator.graph.ferry_arc if reserved.is_ferry else evaluator.graph.land_arc)(*reserved.edge)
         if arc in closed:
-            break  # The chooser takes no notice, so the referee will refuse the build instead.
+            break  # The chooser ignores closed edges, so the referee will refuse the build instead.
         closed.append(arc)
         evaluator.network.set_open(arc, False)
         plan = make_plan(view)
@@ -85,8 +87,8 @@ def _should_turn_round(chooser: Chooser, view: View, plan: Plan) -> bool:
 
 
 def _turns_to_deliver(evaluator: TourEvaluator, view: View, plan: Plan) -> float:
-    """With the time that it takes to earn what is spent on the way."""
+    """The turns until the first delivery, plus the turns that it takes to earn what is spent on the way."""
     if not plan.stops:
         return NEVER
-    timed, stop = evaluator.simulate(view, plan, turn_state(view)), plan.first_delivery
-    return float(timed.reached[0, stop] + timed.cost[0, stop] / _EARNED_IN_A_TURN)
+    forecast, stop = evaluator.simulate(view, plan, turn_state(view)), plan.first_delivery
+    return float(forecast.reached[0, stop] + forecast.cost[0, stop] / _INCOME_PER_TURN)

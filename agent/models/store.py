@@ -1,4 +1,4 @@
-"""Where learned weights are kept. They are JSON, so loading them runs no code."""
+"""Reads and writes learned weights. They are JSON, so loading them runs no code."""
 
 import os
 from functools import cache
@@ -24,7 +24,7 @@ def load_weights(name: str, shape: type[T]) -> T:
 
 
 def weights_path(name: str) -> Path:
-    """In the folder that the environment names, if it holds this model, and otherwise as shipped."""
+    """Returns the model's file in the user's folder if it is there, and otherwise the shipped file."""
     own = os.environ.get(FOLDER_VARIABLE, "").strip()
     if own and not Path(own).is_dir():
         raise BadInput(f"{FOLDER_VARIABLE} names {own}, which is not a folder")

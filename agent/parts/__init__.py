@@ -1,1 +1,1 @@
-"""The parts that a planning bot is made of, each behind one of three seams: router, knowledge and chooser."""
+"""The parts of a planning bot, and how they are put together. Each part is a router, knowledge or a chooser."""

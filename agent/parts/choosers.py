@@ -24,7 +24,7 @@ _THOROUGH = {
     "finishing_tours": 8,
     "finishing_styles": to_builtins([finishing_style(0, thrift=3), *map(finishing_style, (0, 7, 20, 60))]),
 }
-"""Beside looking ahead, a wider search at the root costs little."""
+"""Looking ahead costs so much that a wider search at the root adds little."""
 
 
 class OneCardAtATime(Part, frozen=True):
@@ -37,11 +37,11 @@ class OneCardAtATime(Part, frozen=True):
 
 
 class Tours(Part, frozen=True):
-    """Weighs tours of up to three cards against each other and against a new hand."""
+    """Compares tours of up to three cards with each other and with a discard."""
 
     seam = "chooser"
     constants: dict[str, Any] = field(default_factory=dict)
-    """Fields of `TourSettings` to change."""
+    """The fields of `TourSettings` to change."""
 
     def __post_init__(self) -> None:
         constants = Names("constant", TourSettings.__struct_fields__).resolve_keys(self.constants)
@@ -59,7 +59,7 @@ class Tours(Part, frozen=True):
 
 
 class LookingAhead(Tours, frozen=True):
-    """Plays the close calls among the tours forward on sampled cards."""
+    """Plays the best tours forward on sampled cards when their scores are close."""
 
     needs = (LearnedValue,)
 

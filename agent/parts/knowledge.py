@@ -1,4 +1,4 @@
-"""The knowledge that the stock planners use beyond the written formula."""
+"""The knowledge that the stock planners use beyond the formula."""
 
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from crayonrails.system.files import read_json
 
 
 class LearnedValue(Part, frozen=True):
-    """Scores tours in turns, by the first value that learned on such boards. With none, the formula scores them."""
+    """Scores tours in turns, by the first value that was trained on such boards. Failing that, by the formula."""
 
     seam = "knowledge"
 

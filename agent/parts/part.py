@@ -18,12 +18,12 @@ from crayonrails.graph.arrays import Graph, graph_of
 from crayonrails.plugins import PluginGroup
 
 SEAMS = ("router", "knowledge", "chooser")
-"""In the order of fitting, since each uses those before it."""
+"""The kinds of part, in the order in which they are fitted. Each kind uses those before it."""
 
 
 @dataclass
 class Assembly:
-    """A bot in the making."""
+    """The pieces of a bot for one seat of one game. Each part sets or wraps some of them."""
 
     board: Board
     rng: Random
@@ -33,9 +33,9 @@ class Assembly:
     scores_turns: bool = False
     """Whether the scorer counts in turns. Otherwise it counts in millions."""
     settings: TourSettings = field(default_factory=TourSettings)
-    """Those that suit the scorer."""
+    """The settings that suit the scorer."""
     spare_loads: SpareLoads | None = None
-    """None leaves spare room empty."""
+    """With None, spare room stays empty."""
     chooser: Chooser = field(init=False)
 
     @property
@@ -44,16 +44,16 @@ class Assembly:
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
-    """Its fields are its settings, as a profile writes them."""
+    """One part of a bot. Its fields are the settings that a profile may give it."""
 
     seam: ClassVar[str]
     layer: ClassVar[bool] = False
-    """It works on top of what the other parts of its seam have fitted, so it is fitted after them."""
+    """Whether it wraps what the other parts of its seam have set up. If so, it is fitted after them."""
     needs: ClassVar[tuple[type["Part"], ...]] = ()
-    """Parts that it cannot work without."""
+    """The parts that it cannot work without."""
 
     def warm_up(self) -> None:
-        """Compiles its kernels and reads its files, so that a bad one is reported before any game."""
+        """Compiles the part's kernels and reads its files, so that a bad file is reported before any game."""
 
     def fit(self, assembly: Assembly) -> None:
         raise NotImplementedError

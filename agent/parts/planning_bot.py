@@ -1,4 +1,4 @@
-"""The bot that all planners share: an HTN over a router, some knowledge and a chooser."""
+"""The base class of all planners: an HTN over a router, some knowledge and a chooser."""
 
 from agent.htn.executor import Executor
 from agent.parts.part import Part, assemble
@@ -7,7 +7,7 @@ from crayonrails import Action, Board, Bot, View
 
 
 class PlanningBot(Bot):
-    """A subclass only lists its `parts`. Parts given to the constructor take their place."""
+    """A subclass only lists its `parts`. Parts that are passed to the constructor replace them."""
 
     parts: tuple[Part, ...] = ()
 

@@ -85,7 +85,7 @@ def _part(name: str, table: object, folder: Path) -> Part:
 
 
 def _as_declared(value: Any, declared: inspect.Type, setting: str) -> Any:
-    """With each key, and each word of a fixed choice, in the part's own spelling."""
+    """Returns `value` with each key, and each word of a fixed choice, in the part's own spelling."""
     match value, declared:
         case dict(), inspect.StructType(fields=fields):
             types = {field.encode_name: field.type for field in fields}

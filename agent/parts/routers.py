@@ -8,7 +8,7 @@ from agent.routing.selector import TreeNode
 
 
 class AStar(Part, frozen=True):
-    """Searches by precomputed distances, and always finds the cheapest route."""
+    """Searches with the distance tables as its heuristic. The route is the lightest unless it rents track."""
 
     seam = "router"
     weights: EdgeWeights = EdgeWeights()

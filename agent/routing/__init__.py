@@ -1,1 +1,1 @@
-"""Where to lay track: the board as arrays, distance tables and the modified A*."""
+"""Decides where to lay track: a player's network, the modified A*, its heuristics and their selector."""

@@ -15,7 +15,7 @@ class Heuristic(NamedTuple):
         return self.formula in (astar.TABLE, astar.JUNCTION)
 
     def scale(self, network: Network) -> float:
-        """The weight of one unit of the formula."""
+        """The factor that turns the formula's result into a weight."""
         if self.reads_table:
             return self.factor
         if self.formula == astar.HEX:
@@ -40,8 +40,8 @@ PORTFOLIO = {
     "junction×0.75": Heuristic(astar.JUNCTION, 0.75),
     "junction": Heuristic(astar.JUNCTION),
 }
-"""With nothing rented or planned, `none`, `hex`, `table×0.9` and `table` find a lightest path.
+"""If nothing is rented or planned, `none`, `hex`, `table×0.9` and `table` find a lightest path.
 
-The tables do not know the track that a tour's earlier legs would build. `table×0.9` searches widely enough to find most
-of it. The others trade accuracy for speed.
+The others trade accuracy for speed. The tables do not know the track that a tour's earlier legs would build, and
+`table×0.9` searches widely enough to find most of it.
 """

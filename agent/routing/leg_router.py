@@ -1,4 +1,4 @@
-"""A router that lays each leg by a method which knows only costs, and has the exact search hold it to the rules."""
+"""The base of routers that only propose paths. The modified A* checks each path against the rules."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -17,10 +17,10 @@ NO_ARCS = np.empty(0, np.int32)
 
 
 class ArcWeights(NamedTuple):
-    """By arc."""
+    """These arrays have an entry for each arc."""
 
     weight: Ints
-    """-1 at an obstacle: a rival's track, or an edge that may not be built."""
+    """The weight, or -1 for an obstacle: a rival's track, or an edge that may not be built."""
     own: Flags
 
 
@@ -35,7 +35,7 @@ def arc_weights(graph: Graph, costs: EdgeCosts) -> ArcWeights:
 
 @dataclass
 class FallbackCounts:
-    """Of the legs that were laid, those that the exact search had to lay instead, by the cause."""
+    """The legs that were routed, and those that the A* had to route instead, by the cause."""
 
     legs: int = 0
     unlawful: int = 0
@@ -43,7 +43,7 @@ class FallbackCounts:
 
 
 class LegRouter(Router, ABC):
-    """A subclass proposes paths. They are smoothed over `smoothing` arcs at a time, and are never steered."""
+    """A subclass proposes each leg. The path is smoothed over `smoothing` arcs at a time, and is never steered."""
 
     def __init__(self, network: Network, smoothing: int) -> None:
         super().__init__(network)
@@ -53,25 +53,25 @@ class LegRouter(Router, ABC):
         self._only_proposed = np.full(len(network.graph.tail), CLOSED, np.int32)
 
     @abstractmethod
-    def adapt(self, arc_costs: ArcWeights) -> None:
-        """Catches up with the board, before any number of proposals. `arc_costs` is the router's to keep."""
+    def adapt(self, costs: ArcWeights) -> None:
+        """Catches up with the board before a series of proposals. The router may keep `costs`."""
 
     @abstractmethod
     def propose(self, weight: Ints, start: int, city: int, drafted: Ints) -> Ints | None:
-        """Arcs from a node to a city. `weight` counts the sections in `drafted`, from earlier legs, as built."""
+        """Returns the arcs from a node to a city. `weight` counts `drafted`, the earlier legs' sections, as built."""
 
     def path(self, weight: Ints, start: int, city: int, drafted: Ints = NO_ARCS) -> Ints | None:
-        """The proposal, smoothed."""
+        """Returns the proposed path after smoothing."""
         arcs = self.propose(weight, start, city, drafted)
         if arcs is None or not self._smoothing:
             return arcs
         return smooth(self._directions, weight, start, arcs, self._smoothing)
 
     def route_tours(self, costs: EdgeCosts, origins: Ints, behind: int, cities: Ints, steer: bool) -> TourPaths:
-        board, out = self.network.graph.arcs, self._blank_layouts(cities)
-        arc_costs = arc_weights(self.network.graph, costs)
-        self.adapt(arc_costs)
-        weight = arc_costs.weight.copy()
+        board, out = self.network.graph.arcs, self._empty_paths(cities)
+        weights = arc_weights(self.network.graph, costs)
+        self.adapt(weights)
+        weight = weights.weight.copy()
         # Tours that begin alike share those legs.
         legs: dict[tuple[int, ...], Ints | None] = {}
         for tour, (node, stops) in enumerate(zip(origins.tolist(), cities.tolist(), strict=True)):
@@ -109,8 +109,8 @@ class LegRouter(Router, ABC):
         else:
             # With every other arc closed, the search gets through only if the proposal keeps the rules.
             self._only_proposed[proposed] = costs.owner[proposed]
-            fenced = EdgeCosts(self._only_proposed, *costs[1:])
-            route = self._search(fenced, source, [city], astar.NO_HEURISTIC, 0.0, -1, behind)
+            only_proposed = EdgeCosts(self._only_proposed, *costs[1:])
+            route = self._search(only_proposed, source, [city], astar.NO_HEURISTIC, 0.0, -1, behind)
             self._only_proposed[proposed] = CLOSED
             self.tally.unlawful += route is None
         if route is None:

@@ -1,4 +1,4 @@
-"""The board as it is to one player: what is own, open, closed or for rent, and what each arc weighs."""
+"""One player's network as arrays: which arcs are own, open, closed or for rent, and what each weighs."""
 
 from copy import copy
 from itertools import islice
@@ -24,19 +24,19 @@ RentWeight = Annotated[int, Meta(ge=-1, le=500)]
 
 
 class EdgeWeights(Struct, frozen=True, forbid_unknown_fields=True):
-    """In tenths of a million. An arc weighs `step` for each step, plus its price if it has to be built."""
+    """An arc weighs `step` for each step, plus its price if it must be built. The unit is a tenth of a million."""
 
     step: Annotated[int, Meta(ge=1, le=50)] = 5
     city_bonus: _Extra = 15
-    """Taken off a section that enters a city, for the trade that it may bring later."""
+    """This is taken off a section that enters a city, for the trade that the city may bring later."""
     rented_step: _Extra = 6
-    """Added to each step on a rival's track: the fee falls due every turn, and buys nothing that lasts."""
+    """This is added to each step on a rival's track, since rent falls due every turn and buys nothing that lasts."""
     rent: RentWeight = 40
-    """For going onto a rival's track. -1 keeps off it."""
+    """This is added for going onto a rival's track. With -1, the router never rents."""
 
 
 class WaryEdgeWeights(EdgeWeights, frozen=True):
-    """A fee also enriches a rival and takes the train from its own line, while track that is built serves again."""
+    """Rent counts for more here: it enriches a rival and takes the train off its own line."""
 
     rented_step: _Extra = 10
     rent: RentWeight = 70
@@ -51,14 +51,14 @@ class Network:
         enters_city = (arcs.site[arcs.head] >= 0) & (arcs.site[arcs.head] < len(graph.cities))
         building = WEIGHT_OF_A_MILLION * graph.best_price
         self.bonus = np.minimum(weights.city_bonus * enters_city, building).astype(np.int32)
-        """By arc, what its weight is lessened by while it is open."""
+        """For each arc, the city bonus that is taken off its weight while it is open."""
         self._unbuildable = graph.rental | (graph.best_price > SPENDING_LIMIT)
         self._empty_weight = (self._travel + building - self.bonus).astype(np.int32)
         self.version = 0
-        """Rises whenever the ground changes."""
-        self._start_afresh()
+        """This rises whenever `costs` changes."""
+        self._reset()
 
-    def _start_afresh(self) -> None:
+    def _reset(self) -> None:
         graph = self.graph
         self.costs = EdgeCosts(
             owner=np.where(graph.inner, OWN, np.where(self._unbuildable, CLOSED, OPEN)).astype(np.int32),
@@ -76,19 +76,19 @@ class Network:
         self._circumstances: object = None
 
     def fork(self) -> "Network":
-        """A copy to imagine the future with. It is good while this one is unchanged."""
-        twin, (way, weight, anchor, room, *weights) = copy(self), self.costs
-        twin.costs = EdgeCosts(way.copy(), weight.copy(), anchor.copy(), room.copy(), *weights)
-        twin.own_nodes, twin.rival_nodes = self.own_nodes.copy(), self.rival_nodes.copy()
-        twin.distances, twin._sections = self.distances.fork(), self._sections.copy()
-        return twin
+        """Returns a copy for a rollout. The copy is valid only while this network is unchanged."""
+        other, (owner, weight, anchor, allowed, *weights) = copy(self), self.costs
+        other.costs = EdgeCosts(owner.copy(), weight.copy(), anchor.copy(), allowed.copy(), *weights)
+        other.own_nodes, other.rival_nodes = self.own_nodes.copy(), self.rival_nodes.copy()
+        other.distances, other._sections = self.distances.fork(), self._sections.copy()
+        return other
 
     def sync(self, view: View) -> bool:
         """Catches up with the view's track. Returns whether any had been removed."""
         track = view.track
         removed = not self._sections.items() <= track.owner.items()
         if removed:
-            self._start_afresh()
+            self._reset()
         # The known sections come first in the view's dictionary, unless one was washed out and built again.
         laid = dict(islice(track.owner.items(), len(self._sections), None))
         if not laid.keys().isdisjoint(self._sections):
@@ -97,7 +97,7 @@ class Network:
         changed = list(laid)
         for owner in set(laid.values()):
             arcs = [self.graph.land_arc(*edge) for edge, seat in laid.items() if seat == owner]
-            self._set_way(arcs, OWN if owner == view.seat else owner)
+            self._set_owner(arcs, OWN if owner == view.seat else owner)
         if track.ferry_owners != self._ferries:
             for ends, owners in track.ferry_owners.items() - self._ferries.items():
                 self._set_ferry(view, ends, owners)
@@ -105,7 +105,7 @@ class Network:
             self._ferries = track.ferry_owners.copy()
         self.version += bool(removed or changed)
         if view.board.rules.city_limits:
-            self._count_room(view, changed)
+            self._update_allowances(view, changed)
         return removed
 
     def set_open(self, arc: int, is_open: bool) -> None:
@@ -116,27 +116,27 @@ class Network:
     def _set_ferry(self, view: View, ends: Edge, owners: tuple[int, ...]) -> None:
         arc = self.graph.ferry_arc(*ends)
         if view.seat in owners:
-            self._set_way([arc], OWN)
-            self._set_way([arc + 1], CLOSED)
+            self._set_owner([arc], OWN)
+            self._set_owner([arc + 1], CLOSED)
             return
         if len(owners) >= FERRY_OWNERS:
-            self._set_way([arc], CLOSED)
+            self._set_owner([arc], CLOSED)
         if view.board.rules.ferry_rental:
-            self._set_way([arc + 1], owners[0])
+            self._set_owner([arc + 1], owners[0])
 
-    def _set_way(self, one_way: list[int], way: int) -> None:
+    def _set_owner(self, forward: list[int], owner: int) -> None:
         costs, graph = self.costs, self.graph
-        arcs: Ints = np.concatenate((np.array(one_way, np.int32), graph.arcs.twin[one_way]))
-        costs.owner[arcs] = way
-        costs.weight[arcs] = self._travel[arcs] + (self.weights.rented_step if way >= 0 else 0)
-        if way == OWN:
+        arcs: Ints = np.concatenate((np.array(forward, np.int32), graph.arcs.twin[forward]))
+        costs.owner[arcs] = owner
+        costs.weight[arcs] = self._travel[arcs] + (self.weights.rented_step if owner >= 0 else 0)
+        if owner == OWN:
             nodes = graph.tail[arcs]
             costs.anchor[nodes] = self.own_nodes[nodes] = True
             self.distances.add_own(arcs)
-        elif way >= 0:
+        elif owner >= 0:
             self.rival_nodes[graph.tail[arcs]] = True
 
-    def _count_room(self, view: View, changed: list[Edge]) -> None:
+    def _update_allowances(self, view: View, changed: list[Edge]) -> None:
         graph, board = self.graph, view.board
         sites = {int(graph.arcs.site[graph.node[at]]) for edge in changed for at in edge if at in board.stations}
         if changed and ways_are_kept(view):
@@ -148,8 +148,8 @@ class Network:
             self._circumstances, sites = circumstances, set(range(len(graph.sites)))
             self.version += 1
         for site in sites:
-            room = [_NO_LIMIT, _NO_LIMIT]
+            allowed = [_NO_LIMIT, _NO_LIMIT]
             for allowance in allowances(view, view.seat, graph.sites[site]):
                 kind = LAND_SECTION if allowance.rule == "R30" else ANY_SECTION
-                room[kind] = min(room[kind], allowance.sections)
-            self.costs.sections_allowed[site] = room
+                allowed[kind] = min(allowed[kind], allowance.sections)
+            self.costs.sections_allowed[site] = allowed

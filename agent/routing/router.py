@@ -1,4 +1,4 @@
-"""The router: the seam through which a planner asks where to lay track."""
+"""The router, which a planner asks where to lay track. It owns the arrays of the A* kernels."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -13,18 +13,18 @@ from agent.routing.network import WEIGHT_OF_A_MILLION, Network
 from agent.routing.selector import TreeNode, legs_of_tour
 from crayonrails.graph.arrays import Floats, Ints
 
-_MOST_ARCS = 20_000
+_MAX_ARCS = 20_000
 
 
 class SearchResult(NamedTuple):
     arcs: Ints
     weight: int
     expanded: int
-    """The nodes that the search expanded."""
+    """The number of nodes that the search expanded."""
 
 
 class Router:
-    """The modified A* over one player's network. Tours are laid with one named heuristic, or with a selector's."""
+    """The modified A* over one player's network. `heuristic` is a name in `PORTFOLIO`, or a selector's tree."""
 
     def __init__(self, network: Network, heuristic: TreeNode | str = "table") -> None:
         self.network = network
@@ -35,22 +35,22 @@ class Router:
             labels=np.zeros((astar.LAYERS, nodes, 4), np.int32),
             heap=np.empty(astar.LAYERS * (arcs + nodes) + 1, np.int64),
             wanted=np.zeros(len(graph.sites), bool),
-            drafted_arc=np.zeros(arcs, np.int32),
-            drafted_node=np.zeros(nodes, np.int32),
-            drafted_room=network.costs.sections_allowed.copy(),
+            planned_arc=np.zeros(arcs, np.int32),
+            planned_node=np.zeros(nodes, np.int32),
+            planned_allowed=network.costs.sections_allowed.copy(),
             counters=np.zeros(4, np.int32),
         )
-        self._path = np.empty(min(2 * nodes, _MOST_ARCS), np.int32)
-        self._buffers = np.empty((3, 0, min(6 * nodes, _MOST_ARCS)), np.int32)
+        self._path = np.empty(min(2 * nodes, _MAX_ARCS), np.int32)
+        self._buffers = np.empty((3, 0, min(6 * nodes, _MAX_ARCS)), np.int32)
 
     def fork(self) -> "Router":
-        """On a fork of the network. The two share working memory, so they belong to one thread."""
-        twin = copy(self)
-        twin.network = self.network.fork()
-        return twin
+        """Returns a router on a fork of the network. The two share working memory, so keep them in one thread."""
+        other = copy(self)
+        other.network = self.network.fork()
+        return other
 
     def route(self, start: int | None, city: int, then: int = -1, heuristic: str = "table") -> SearchResult | None:
-        """The way from a node, or from anywhere on the network, to a city, steered by the city after it."""
+        """Routes to `city` from the node `start`, or from anywhere on the network. The city `then` steers it."""
         network = self.network
         sources = self._network_nodes() if start is None else np.array([start], np.int32)
         chosen = PORTFOLIO[heuristic]
@@ -60,8 +60,8 @@ class Router:
         return self._search(network.costs, sources, [city], chosen.formula, chosen.scale(network), then)
 
     def route_tours(self, costs: EdgeCosts, origins: Ints, behind: int, cities: Ints, steer: bool) -> TourPaths:
-        """Routes whole tours: see `astar.route_tours`. The result is good until the next call."""
-        network, out = self.network, self._blank_layouts(cities)
+        """Routes whole tours, as `astar.route_tours` does. The result is valid until the next call."""
+        network, out = self.network, self._empty_paths(cities)
         formulas, scales = self._heuristics(origins, cities, steer)
         table = network.distances.rows_for(set(cities.ravel().tolist()) - {-1})
         astar.route_tours(
@@ -70,10 +70,10 @@ class Router:
         return out
 
     def join(self, root: int, cities: Sequence[int], count: int, planned: Ints) -> Ints | None:
-        """Sections that join `count` of `cities` to the city `root`, nearest first, once `planned` stands."""
+        """Returns sections that join the nearest `count` of `cities` to the city `root`, once `planned` is built."""
         graph, scratch = self.network.graph, self._scratch
-        way = self.network.costs.owner
-        weight = np.where(way == OPEN, WEIGHT_OF_A_MILLION * graph.best_price, 0).astype(np.int32)
+        owner = self.network.costs.owner
+        weight = np.where(owner == OPEN, WEIGHT_OF_A_MILLION * graph.best_price, 0).astype(np.int32)
         costs = self.network.costs._replace(weight=weight, step_weight=0, rent_weight=-1)
         needs, sections = np.empty_like(self._path), np.empty(len(graph.tail), np.int32)
         astar.reset_planned(costs, scratch)
@@ -88,11 +88,11 @@ class Router:
         return sections[first:built].copy()
 
     def describe(self, arcs: Ints) -> tuple[str, ...]:
-        """What the router has to say about a plan's route, when the bot explains itself."""
+        """Returns remarks on a plan's route, for a bot that explains itself."""
         return ()
 
     def _heuristics(self, origins: Ints, cities: Ints, steer: bool) -> tuple[Ints, Floats]:
-        """The formula and the scale for the leg to each stop."""
+        """Returns the formula and the scale for the leg to each stop."""
         network, heuristic = self.network, self._heuristic
         if isinstance(heuristic, str):
             fixed = PORTFOLIO[heuristic]
@@ -104,7 +104,7 @@ class Router:
                 formulas[tour, leg.stop], scales[tour, leg.stop] = chosen.formula, chosen.scale(network)
         return formulas, scales
 
-    def _blank_layouts(self, cities: Ints) -> TourPaths:
+    def _empty_paths(self, cities: Ints) -> TourPaths:
         if self._buffers.shape[1] < len(cities):
             self._buffers = np.empty((3, len(cities), self._buffers.shape[2]), np.int32)
         arcs, needs, sections = self._buffers

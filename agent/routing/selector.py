@@ -1,4 +1,4 @@
-"""The learned selector: a small decision tree from the situation of a search to the heuristic for it."""
+"""The learned selector: a small decision tree that picks the heuristic for each search."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class LegFeatures:
     built_share: float
     """The share of all mileposts that have anyone's track."""
     earlier_legs: int
-    """Their planned track is free to this leg, which the distance tables do not know."""
+    """The number of legs before this one. Their track is free to it, which the distance tables do not know."""
     steered: bool
 
     @property
@@ -41,17 +41,17 @@ class LegFeatures:
 
     @property
     def gap(self) -> int:
-        """Hexes from the player's own track to the goal."""
+        """The hex distance from the player's own track to the goal."""
         return int(self.network.graph.hex_distances(self.city)[self.network.own_nodes].min(initial=self.distance))
 
     @property
     def rivals_nearby(self) -> int:
-        """Mileposts of rivals' track round the goal."""
+        """The number of mileposts near the goal that have rivals' track."""
         return int(np.count_nonzero(self.network.graph.hex_distances(self.city)[self.network.rival_nodes] <= _NEARBY))
 
 
 def legs_of_tour(network: Network, origin: int, cities: list[int], steer: bool) -> Iterator[LegFeatures]:
-    """One for each search that a tour from the node `origin` needs. A city of -1 is no stop."""
+    """Yields each leg that needs a search, on a tour from the node `origin`. A city of -1 is padding."""
     arcs, own = network.graph.arcs, network.own_nodes
     built_share = int(np.count_nonzero(own) + np.count_nonzero(network.rival_nodes)) / len(own)
     stops = [stop for stop, city in enumerate(cities) if city >= 0]
@@ -64,7 +64,7 @@ def legs_of_tour(network: Network, origin: int, cities: list[int], steer: bool) 
 
 
 class TreeNode(Struct, frozen=True, forbid_unknown_fields=True):
-    """A leaf is the name of a heuristic."""
+    """A test of one feature. Each side is another node, or the name of a heuristic."""
 
     feature: str
     threshold: float
@@ -78,6 +78,6 @@ class TreeNode(Struct, frozen=True, forbid_unknown_fields=True):
             if isinstance(side, str) and side not in PORTFOLIO:
                 raise ValueError(f"unknown heuristic {side!r}")
 
-    def pick(self, seen: LegFeatures) -> str:
-        side = self.at_most if getattr(seen, self.feature) <= self.threshold else self.above
-        return side if isinstance(side, str) else side.pick(seen)
+    def pick(self, leg: LegFeatures) -> str:
+        side = self.at_most if getattr(leg, self.feature) <= self.threshold else self.above
+        return side if isinstance(side, str) else side.pick(leg)

@@ -1,1 +1,1 @@
-"""Looking ahead: playing each option forward on sampled cards."""
+"""Looks ahead: plays each option forward in rollouts, and races the options on the same sampled cards."""

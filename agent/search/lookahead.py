@@ -1,4 +1,4 @@
-"""The chooser of `champion`: races its best options against each other on the same sampled cards."""
+"""The chooser of `champion`, which races its best options against each other on the same sampled cards."""
 
 import math
 import random
@@ -24,13 +24,13 @@ from crayonrails.rules import HAND_SIZE
 
 _BREADTH = 7
 _MARGIN = 1.5
-"""An option that seems more turns than this behind the best is not tried."""
-_AMONG_RIVALS = 1.4
-"""How much longer a position takes to value with rivals' track on the board."""
+"""An option that trails the best by more turns than this is not tried."""
+_WORK_AMONG_RIVALS = 1.4
+"""A position takes this much longer to value with rivals' track on the board."""
 _STRIDE = 17
-"""Between the cards of one run, so that neighbouring runs share none."""
+"""The gap in the shuffled deck between the cards of one deal, so that neighbouring deals share no card."""
 _TIME_SHARE = 0.75
-"""Of the turn's time that is left, since a delivery may call for another decision in the same turn."""
+"""A decision takes this share of the turn's remaining time, since a delivery may call for another decision."""
 
 
 class LookAhead(TourPlanner):
@@ -64,29 +64,29 @@ class LookAhead(TourPlanner):
                 self._gone.clear()
 
     def rank(self, view: View) -> list[Option]:
-        """The options best first, each scored by what looking ahead made of it."""
+        """Returns the options with the best first, with the scores that the race gave them."""
         now = time.monotonic()
         deadline = now + _TIME_SHARE * (self._turn_began + self._seconds - now)
         self._config.work = 0
-        slowness = _AMONG_RIVALS if len(view.position.players) > 1 else 1
+        work_factor = _WORK_AMONG_RIVALS if len(view.position.players) > 1 else 1
 
         def may_go_on() -> bool:
-            return self._config.work * slowness < self._samples and time.monotonic() < deadline
+            return self._config.work * work_factor < self._samples and time.monotonic() < deadline
 
         options = self.options(view, _BREADTH)
         close = [option for option in options if option.score >= options[0].score - _MARGIN]
-        futures: list[Rollout] = []
-        while len(futures) < len(close) and len(close) > 1 and may_go_on():
-            futures.append(Rollout(self._config, self, view, close[len(futures)].plan))
-        if len(futures) < 2:
+        rollouts: list[Rollout] = []
+        while len(rollouts) < len(close) and len(close) > 1 and may_go_on():
+            rollouts.append(Rollout(self._config, self, view, close[len(rollouts)].plan))
+        if len(rollouts) < 2:
             return options
-        first = np.array([view.position.round - 1 - option.score for option in options[: len(futures)]])
-        ranking = race(futures, first, self.deals(view), may_go_on)
+        initial = np.array([view.position.round - 1 - option.score for option in options[: len(rollouts)]])
+        ranking = race(rollouts, initial, self.deals(view), may_go_on)
         best = options[ranking[0][0]].score
-        return [*(options[index]._replace(score=best - behind) for index, behind in ranking), *options[len(futures) :]]
+        return [*(options[index]._replace(score=best - behind) for index, behind in ranking), *options[len(rollouts) :]]
 
     def deals(self, view: View) -> Iterator[list[Card]]:
-        """Runs of unseen cards, three for each draw. At each place all cards come once before any comes again."""
+        """Yields deals of unseen cards, three for each draw. Sampling is stratified: each card comes once a pass."""
         held = Counter(card for player in view.position.players for card in player.hand)
         cards = view.board.file.cards
         unseen = list((Counter(cards) - self._gone - held).elements())

@@ -1,7 +1,7 @@
-"""Decides among a few futures by sampling, and spends the samples on the close calls.
+"""A racing algorithm: samples the options on common cards, and drops those that fall clearly behind.
 
-Each further card that is looked past corrects an estimate of the game's length. A correction is believed in part,
-and less while it rests on few samples. Options that fall clearly behind drop out.
+Looking past each further card corrects the estimate of the game's length. The mean correction is shrunk towards zero,
+and more so while it rests on few samples.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -15,15 +15,15 @@ from crayonrails.graph.arrays import Floats
 
 
 class DepthPrior(NamedTuple):
-    """What is known of the correction from looking past one more card. All in turns."""
+    """The prior for the correction from looking past one more card. Standard deviations are in turns."""
 
-    size: float
-    """How much it truly differs between options."""
-    luck: float
-    """How much one sample of it differs between them by chance."""
-    trust: float
-    enough: int
-    """Samples after which the next level is the better buy."""
+    signal_sd: float
+    """How much the true correction differs between options."""
+    noise_sd: float
+    """How much one sample of it differs between options by chance."""
+    shrinkage: float
+    max_samples: int
+    """After this many samples, a sample at the next depth is worth more."""
 
 
 PRIORS = (DepthPrior(0.6, 0.9, 0.8, 36), DepthPrior(0.3, 0.9, 0.8, 150), DepthPrior(0.2, 1.0, 0.8, 100_000))
@@ -32,38 +32,43 @@ _CONFIDENCE = 2.0
 
 
 def race(
-    futures: Sequence[Rollout], first: Floats, deals: Iterator[Sequence[Card]], may_go_on: Callable[[], bool]
+    rollouts: Sequence[Rollout], initial: Floats, deals: Iterator[Sequence[Card]], may_go_on: Callable[[], bool]
 ) -> list[tuple[int, float]]:
-    """Each future's index and by how many turns it trails, the best first. `first` is the estimates so far."""
-    running = list(range(len(futures)))
-    behind = first - first.min()
-    # By level and sample: each future's correction.
+    """Returns each rollout's index and the turns by which it trails, with the best first.
+
+    `initial` holds the estimates before any sampling. Sampling stops when `may_go_on` returns False.
+    """
+    running = list(range(len(rollouts)))
+    behind = initial - initial.min()
+    # For each depth and sample, the correction of each rollout.
     corrections: list[list[Floats]] = [[] for _ in PRIORS]
     while len(running) > 1:
-        depth = next((at for at, level in enumerate(PRIORS, 1) if len(corrections[at - 1]) < level.enough), 0)
+        depth = next((at for at, prior in enumerate(PRIORS, 1) if len(corrections[at - 1]) < prior.max_samples), 0)
         taken = 0
         while depth and taken < _BATCH and may_go_on():
-            cards, lengths = next(deals), np.zeros((depth + 1, len(futures)))
-            lengths[0] = first
+            cards, lengths = next(deals), np.zeros((depth + 1, len(rollouts)))
+            lengths[0] = initial
             for index in running:
-                lengths[1:, index] = futures[index].lengths(cards, depth)
+                lengths[1:, index] = rollouts[index].lengths(cards, depth)
             for samples, correction in zip(corrections, np.diff(lengths, axis=0), strict=False):
                 samples.append(correction)
             taken += 1
         if not taken:
             break
-        estimates, doubt = first[running].copy(), 0.0
-        for level, samples in zip(PRIORS, corrections, strict=True):
-            weight = len(samples) / (len(samples) + (level.luck / level.size) ** 2)
-            doubt += 2 * (1 - weight) * (level.trust * level.size) ** 2 * (len(samples) > 0 or level is PRIORS[1])
+        estimates, variance = initial[running].copy(), 0.0
+        for prior, samples in zip(PRIORS, corrections, strict=True):
+            weight = len(samples) / (len(samples) + (prior.noise_sd / prior.signal_sd) ** 2)
+            variance += (
+                2 * (1 - weight) * (prior.shrinkage * prior.signal_sd) ** 2 * (len(samples) > 0 or prior is PRIORS[1])
+            )
             if samples:
-                estimates += level.trust * weight * np.mean(samples, axis=0)[running]
+                estimates += prior.shrinkage * weight * np.mean(samples, axis=0)[running]
         behind[running] = estimates - estimates.min()
-        # An option that answers the cards as the leader does has little left to show.
+        # An option whose samples follow the leader's closely is unlikely to overtake it.
         gaps = np.array(corrections[0])[:, running] - np.array(corrections[0])[:, [running[estimates.argmin()]]]
-        unlike = np.clip(gaps.std(axis=0) / PRIORS[0].luck, 1 / len(gaps), 1.5)
-        reach = _CONFIDENCE * doubt**0.5 * unlike
-        running = [index for index, within in zip(running, reach, strict=True) if behind[index] <= within]
+        spread = np.clip(gaps.std(axis=0) / PRIORS[0].noise_sd, 1 / len(gaps), 1.5)
+        margins = _CONFIDENCE * variance**0.5 * spread
+        running = [index for index, margin in zip(running, margins, strict=True) if behind[index] <= margin]
         if len(gaps) >= 2 * _BATCH and not gaps.any():
             break
     return sorted(enumerate(behind.tolist()), key=lambda entry: (entry[0] not in running, entry[1]))

@@ -1,4 +1,4 @@
-"""An imagined game: the player follows a plan through the HTN and the referee, while the rivals stand still."""
+"""A rollout plays a plan forward through a policy and the referee, while the rivals only pass."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,22 +16,22 @@ from crayonrails.rules import HAND_SIZE, SPENDING_LIMIT
 PolicyFactory = Callable[[TourPlanner], Callable[[View], Action]]
 """Given a planner, it returns a function that picks each action for that planner's plans. The HTN is one."""
 
-_MOST_TURNS = 40
-"""A future that draws no card for so long has gone wrong, and is valued as it stands."""
+_MAX_TURNS = 40
+"""A rollout that draws no card for this many turns is stuck, and is valued as it stands."""
 
 
 @dataclass
 class RolloutConfig:
-    """How futures are played, and how much of that has been done."""
+    """How rollouts are played, and how much work they have done."""
 
     settings: TourSettings
     make_policy: PolicyFactory
     work: float = 0
-    """Counted in positions valued. Other steps count for as long as they take."""
+    """The positions valued. Other steps are counted in the same unit, by the time that they take."""
 
 
-class _Committed(TourPlanner):
-    """Takes the plans that it is given before it makes its own."""
+class _ScriptedPlanner(TourPlanner):
+    """Returns the plans in `given` before it makes any of its own."""
 
     given: list[Plan]
 
@@ -40,7 +40,7 @@ class _Committed(TourPlanner):
 
 
 class Rollout:
-    """From `view` it takes the actions `first`, then follows `plan` or its own up to the next card, left undrawn."""
+    """Takes the actions `first`, then follows `plan` or its own plan, and stops just before the next card."""
 
     def __init__(
         self,
@@ -51,17 +51,19 @@ class Rollout:
         first: Sequence[Action] = (),
     ) -> None:
         self._config = config
-        twin = _Committed(TourEvaluator(planner.evaluator.router.fork()), config.settings, planner.make_scorer)
-        twin.evaluator.last_resort = planner.evaluator.last_resort
-        twin.deliveries, twin.cards_discarded = planner.deliveries, planner.cards_discarded
-        # A poor plan is followed to the end of this turn only: the hand goes in the next.
-        twin.given = [] if plan is None else [plan, NOTHING_FUNDED] if plan.discard else [plan]
-        self._planner = twin
+        scripted = _ScriptedPlanner(
+            TourEvaluator(planner.evaluator.router.fork()), config.settings, planner.make_scorer
+        )
+        scripted.evaluator.last_resort = planner.evaluator.last_resort
+        scripted.deliveries, scripted.cards_discarded = planner.deliveries, planner.cards_discarded
+        # A plan to discard is followed only to the end of this turn. The discard comes in the next.
+        scripted.given = [] if plan is None else [plan, NOTHING_FUNDED] if plan.discard else [plan]
+        self._planner = scripted
         self._view = View(view.board, view.position.copy(), view.track.copy(), view.seat)
         self._won_in = self._play(list(first))
 
     def lengths(self, cards: Sequence[Card], depth: int) -> list[float]:
-        """The turns that the whole game seems to take after each of `depth` more draws, if `cards` come next."""
+        """Estimates the game's length in turns after each of `depth` more draws, if `cards` are drawn next."""
         if self._won_in is not None:
             return [self._won_in] * depth
         view = View(self._view.board, self._view.position.copy(), self._view.track, self._view.seat)
@@ -78,11 +80,11 @@ class Rollout:
         ]
 
     def _play(self, first: list[Action]) -> int | None:
-        """Returns the turn on which the goal is met, if that needs no new card."""
+        """Plays to the next card. Returns the turn on which the goal is met, if that needs no new card."""
         view, planner = self._view, self._planner
         position, policy = view.position, self._config.make_policy(planner)
         first_round = position.round
-        while len(view.hand) == HAND_SIZE and not position.ending and position.round < first_round + _MOST_TURNS:
+        while len(view.hand) == HAND_SIZE and not position.ending and position.round < first_round + _MAX_TURNS:
             played = position.round
             view.news = apply(view, view.seat, first.pop(0) if first else policy(view))
             if view.me.goal_met:

@@ -1,1 +1,1 @@
-"""Which demands to serve, in which order: plans, their timelines and the choosers."""
+"""Decides which demands to serve, and in which order: plans, their evaluation, scorers and choosers."""

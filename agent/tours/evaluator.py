@@ -1,4 +1,4 @@
-"""Checks tours exactly, for any chooser: lays their track, runs their timelines, and makes plans of them."""
+"""Evaluates tours exactly, for any chooser: routes them, simulates them turn by turn, and makes plans of them."""
 
 from typing import NamedTuple
 
@@ -22,15 +22,15 @@ from crayonrails.view import View
 
 _NO_SECTIONS = np.empty(0, np.int32)
 _STEPS_FOR_A_MILLION = 40
-"""How far round a train goes to save money, as a last resort."""
+"""As a last resort, a route takes this many extra steps to save a million."""
 _RENTED_BRIDGE_RESERVE = np.int32(3 * RENT)
 """A rival's bridge cannot be built again from the rival's track, so the train may have to rent its way back."""
 _DETOUR_RESERVE = 2
-"""What a way round a rival's new section usually adds to a route."""
+"""The usual extra price of going round a rival's new section."""
 
 
 class TourBatch(NamedTuple):
-    """Some tours, laid and timed. `paths` is good until the next survey."""
+    """Some tours with their routes and forecasts. `paths` is valid until the next evaluation."""
 
     hauls: Hauls
     tours: Ints
@@ -38,6 +38,7 @@ class TourBatch(NamedTuple):
     paths: TourPaths
     stop_arrays: StopArrays
     begin: Ints
+    """For each tour, the arcs that the train skips by being placed at its first stop."""
     forecast: Forecast
 
     @property
@@ -47,13 +48,13 @@ class TourBatch(NamedTuple):
 
     @property
     def first_deliveries(self) -> Ints:
-        """By tour, the index of that stop."""
+        """For each tour, the index of its first delivery among its stops."""
         first: Ints = (self.stop_arrays.payout >= 0).argmax(axis=1)
         return first
 
     @property
     def gain(self) -> Ints:
-        """Payouts less track and rent."""
+        """Each tour's payouts less its track, rent and interest."""
         gain: Ints = np.maximum(self.stop_arrays.payout, 0).sum(axis=1) - self.forecast.cost[:, -1]
         return gain
 
@@ -64,14 +65,14 @@ class TourEvaluator:
         self.network = router.network
         self.graph = router.network.graph
         self._exits_major = self.graph.in_major[self.graph.tail]
-        self._joinings: dict[bytes, Ints | None] = {}
-        self._joinings_version = -1
+        self._join_cache: dict[bytes, Ints | None] = {}
+        self._join_cache_version = -1
         self._no_reserve = np.zeros_like(self.graph.best_price)
         self.last_resort = False
-        """Set while nothing else can be funded: routes are then the cheapest there are, and no cash is held back."""
+        """This is set while nothing else can be funded. Routes are then the cheapest, and no reserve is kept."""
 
     def origins(self, view: View) -> list[int]:
-        """Where tours begin: at the train, or before it is placed at a major that the track can start from."""
+        """Returns the train's node, or before it is placed the majors that the track can start from."""
         graph = self.graph
         if view.me.at is not None:
             return [graph.node[view.me.at]]
@@ -83,14 +84,14 @@ class TourEvaluator:
         graph, me = self.graph, view.me
         behind = graph.land_arc(me.came_from, me.at) if me.came_from and me.at else -1
         cities = hauls.stop_city[tours]
-        paths = self.router.route_tours(self._ground(view, style), origins, behind, cities, style.steer)
-        stop_arrays = StopArrays(hauls.stop_payout[tours], hazards.strikes(graph, view)[cities])
+        paths = self.router.route_tours(self._costs_for(view, style), origins, behind, cities, style.steer)
+        stops = StopArrays(hauls.stop_payout[tours], hazards.strikes(graph, view)[cities])
         begin = np.zeros(len(tours), np.int32) if me.at else paths.stop_at[:, 0].copy()
-        timed = simulate_tours(self.conditions(view), paths, stop_arrays, begin, np.zeros_like(begin), turn_state(view))
-        return TourBatch(hauls, tours, origins, paths, stop_arrays, begin, timed)
+        forecast = simulate_tours(self.conditions(view), paths, stops, begin, np.zeros_like(begin), turn_state(view))
+        return TourBatch(hauls, tours, origins, paths, stops, begin, forecast)
 
     def evaluate_singles(self, view: View, hauls: Hauls, style: RouteStyle = DIRECT) -> TourBatch:
-        """Each haul by itself."""
+        """Evaluates each haul as a tour by itself."""
         tours = hauls.one_at_a_time()
         origins = self.nearest_origins(view, hauls.stop_city[tours[:, 0]])
         return self.evaluate(view, hauls, tours, origins, style)
@@ -120,18 +121,17 @@ class TourEvaluator:
 
     def conditions(self, view: View) -> ArcConditions:
         arcs = self.graph.arcs
-        hindered = hazards.on_arcs(self.network, view)
+        event_turns = hazards.on_arcs(self.network, view)
         # Alone, the player meets a flood only with a new card, which comes with a payout.
-        is_wary = len(view.position.players) > 1 and not self.last_resort
-        way, floods = self.network.costs.owner, self._no_reserve
-        if is_wary and view.board.rules.events:
-            floods = np.where(way < 0, self.graph.flood_price, _RENTED_BRIDGE_RESERVE * (self.graph.flood_price > 0))
-        return ArcConditions(
-            way, arcs.length, arcs.price, self._exits_major, hindered, floods, _DETOUR_RESERVE * is_wary
-        )
+        keeps_reserve = len(view.position.players) > 1 and not self.last_resort
+        owner, floods = self.network.costs.owner, self._no_reserve
+        if keeps_reserve and view.board.rules.events:
+            floods = np.where(owner < 0, self.graph.flood_price, _RENTED_BRIDGE_RESERVE * (self.graph.flood_price > 0))
+        detour = _DETOUR_RESERVE * keeps_reserve
+        return ArcConditions(owner, arcs.length, arcs.price, self._exits_major, event_turns, floods, detour)
 
     def simulate(self, view: View, plan: Plan, start: TurnState) -> Forecast:
-        """The forecast for what remains of a plan that has stops."""
+        """Returns the forecast for the rest of a plan, which must have stops."""
         columns = [(stop.after_arcs, stop.after_sections, stop.payout, stop.city) for stop in plan.stops]
         stop_at, stop_needs, payout, cities = np.array(columns, np.int32).T.copy()[:, None]
         paths = TourPaths(plan.arcs[None], plan.needs[None], plan.sections[None], stop_at, stop_needs)
@@ -143,9 +143,9 @@ class TourEvaluator:
         return int(self.graph.arcs.price[sections].sum())
 
     def plan_failure(self, view: View, plan: Plan) -> str | None:
-        """Why the plan can no longer be carried out, if it cannot."""
-        way = self.network.costs.owner
-        if (way[plan.sections] != OPEN).any() or (way[plan.arcs] == CLOSED).any():
+        """Returns the reason why the plan can no longer be carried out, or None if it can."""
+        owner = self.network.costs.owner
+        if (owner[plan.sections] != OPEN).any() or (owner[plan.arcs] == CLOSED).any():
             return "a rival has built across the route"
         if len(view.position.players) > 1:
             sections, ferries = self.edges_to_build(plan)
@@ -167,19 +167,19 @@ class TourEvaluator:
         return None
 
     def edges_to_build(self, plan: Plan) -> tuple[list[Edge], list[Edge]]:
-        """The sections and the ferries."""
+        """Returns the plan's sections on land, and its ferries."""
         edges: tuple[list[Edge], list[Edge]] = [], []
         for arc in plan.sections.tolist():
             edges[self.graph.is_ferry(arc)].append(edge_between(*self.graph.ends(arc)))
         return edges
 
     def sections_to_join(self, view: View, planned: Ints = _NO_SECTIONS) -> Ints | None:
-        """The sections that complete the goal's line once `planned` stands. None if rivals have walled it off."""
-        if self._joinings_version != self.network.version:
-            self._joinings, self._joinings_version = {}, self.network.version
-        if (key := planned.tobytes()) not in self._joinings:
-            self._joinings[key] = self._join(view.board.rules.majors_to_win, planned)
-        return self._joinings[key]
+        """Returns the sections that join enough majors once `planned` is built, or None if rivals block that."""
+        if self._join_cache_version != self.network.version:
+            self._join_cache, self._join_cache_version = {}, self.network.version
+        if (key := planned.tobytes()) not in self._join_cache:
+            self._join_cache[key] = self._join(view.board.rules.majors_to_win, planned)
+        return self._join_cache[key]
 
     def _join(self, needed: int, planned: Ints) -> Ints | None:
         graph = self.graph
@@ -189,7 +189,7 @@ class TourEvaluator:
         count = max(needed - 1, min(needed, not touched, len(graph.majors) - 1))
         return self.router.join(root, [major for major in graph.majors if major != root], count, planned)
 
-    def _ground(self, view: View, style: RouteStyle) -> EdgeCosts:
+    def _costs_for(self, view: View, style: RouteStyle) -> EdgeCosts:
         costs = self.network.costs
         if self.last_resort:
             price = np.where(costs.owner == OPEN, self.graph.best_price, 0)
@@ -214,7 +214,6 @@ class TourEvaluator:
 
 
 def turn_state(view: View) -> TurnState:
-    """The view's turn as the timeline takes it."""
     turn, me, rules = view.position.turn, view.me, view.board.rules
     return TurnState(
         cash=me.cash,
@@ -238,11 +237,11 @@ def turn_state(view: View) -> TurnState:
 
 
 def build_phase_state(view: View) -> TurnState:
-    """The clock once the train has finished for this turn."""
+    """The state once the train has finished moving in this turn."""
     return turn_state(view)._replace(may_operate=False, may_cross=view.me.at is not None)
 
 
 def upgraded_state(view: View, train: str) -> TurnState:
-    """The clock with this turn's building spent on an upgrade."""
-    now = build_phase_state(view)
-    return now._replace(cash=now.cash - UPGRADE_PRICE, budget=0, speed=view.board.trains[train].speed)
+    """The state if this turn's budget is spent on an upgrade."""
+    state = build_phase_state(view)
+    return state._replace(cash=state.cash - UPGRADE_PRICE, budget=0, speed=view.board.trains[train].speed)

@@ -1,4 +1,4 @@
-"""The ways to serve the demands in hand. A tour is a row of stops over these, as in `enumerate_tours`."""
+"""Turns a hand into the arrays of `enumerate_tours`. A haul is one way to serve one demand."""
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from crayonrails.graph.arrays import Graph, Ints
 from crayonrails.hexgrid import hex_distance
 from crayonrails.view import View
 
-_MOST_SOURCES = 5
-"""Of a good with more, only those nearest the demand's city or the train are worth a look."""
+_MAX_SOURCES = 5
+"""If a good has more sources, only those nearest to the demand's city and to the train are tried."""
 
 
 class Hauls:
@@ -24,11 +24,11 @@ class Hauls:
                     continue
                 good = goods.setdefault(demand.good, len(goods))
                 sources = view.board.sources[demand.good] if view.position.chips[demand.good] else []
-                if len(sources) > _MOST_SOURCES:
+                if len(sources) > _MAX_SOURCES:
                     ends = [view.board.cities[demand.city].at, *filter(None, [view.me.at])]
                     sources = sorted(sources, key=lambda city: sum(hex_distance(city.at, at) for at in ends))
                 starts = [ABOARD] * (demand.good in view.me.loads)
-                starts += [graph.city_index[city.name] for city in sources[:_MOST_SOURCES]]
+                starts += [graph.city_index[city.name] for city in sources[:_MAX_SOURCES]]
                 city = graph.city_index[demand.city]
                 rows += [(card_index, demand_index, good, start, city, demand.payout) for start in starts]
         self.goods = list(goods)
@@ -40,14 +40,14 @@ class Hauls:
         self.stop_payout[1::2] = self.rows[:, PAYOUT]
 
     def one_at_a_time(self) -> Ints:
-        """A tour for each haul by itself."""
+        """Returns a tour for each haul by itself."""
         tours = np.full((len(self.rows), MAX_STOPS), -1, np.int32)
         tours[:, :2] = np.arange(2 * len(self.rows)).reshape(-1, 2)
         return tours
 
 
 class HandDistances:
-    """Steps and prices among a hand's places: its cities, and after them the origins of its tours."""
+    """The steps and prices between a hand's places, which are its cities and then the origins of its tours."""
 
     def __init__(self, network: Network, view: View, hauls: Hauls, origins: list[int]) -> None:
         self._stock = hauls.stock
@@ -63,11 +63,11 @@ class HandDistances:
         place = np.full(len(network.graph.cities) + 1, ABOARD, np.int32)
         place[cities] = range(len(cities))
         self.hauls = hauls.rows.copy()
-        """With places in the stead of cities."""
+        """The hauls, with indices of places instead of cities."""
         self.hauls[:, SOURCE : DESTINATION + 1] = place[hauls.rows[:, SOURCE : DESTINATION + 1]]
 
     def shortlist(self, params: ScoreParams, best: int, winners: int) -> tuple[Ints, Ints]:
-        """The `best` tours by cheap score, up to `winners` of the quickest that may win, and each one's origin."""
+        """Returns the `best` tours by the quick score and up to `winners` likely wins, and each tour's origin."""
         scores = np.full(best + winners, -np.inf)
         tours = np.full((best + winners, MAX_STOPS + 1), -1, np.int32)
         lists = scores[:best], tours[:best], scores[best:], tours[best:]

@@ -1,7 +1,7 @@
 """The event cards in force, as arrays for the router and the timeline.
 
-A count is in the player's own turns, this one included. That is an event's `turns_left`: a rival's card has
-one turn to run whenever the player is on turn.
+Durations count the player's own turns, including this one. That equals an event's `turns_left`, because a rival's card
+always has one turn to run when the player is on turn.
 """
 
 from functools import lru_cache
@@ -21,45 +21,45 @@ _SLOW_WEIGHT = 4
 
 
 def strikes(graph: Graph, view: View) -> Ints:
-    """By city, with one more entry for padding: for how many turns it is closed."""
+    """For each city, how many turns a strike closes it for. An extra entry serves the padding."""
     return _by_place(graph, view.position.active_events)[1]
 
 
 def on_arcs(network: Network, view: View) -> Ints:
-    """See `timeline.ArcConditions.hindered`."""
-    hindered = _by_place(network.graph, view.position.active_events)[0]
+    """Returns `ArcConditions.event_turns`."""
+    turns = _by_place(network.graph, view.position.active_events)[0]
     for event in view.position.active_events:
         if hazards_of(view.board, (event,)).struck_seats:
-            hindered, way = hindered.copy(), network.costs.owner
+            turns, owner = turns.copy(), network.costs.owner
             if event.seat == view.seat:
-                struck = ((way == OWN) | (way == OPEN)) & ~network.graph.inner
-                hindered[:, BUILDING] = np.maximum(hindered[:, BUILDING], event.turns_left)
+                struck = ((owner == OWN) | (owner == OPEN)) & ~network.graph.inner
+                turns[:, BUILDING] = np.maximum(turns[:, BUILDING], event.turns_left)
             else:
-                struck = way == event.seat
-            hindered[struck, RUNNING] = np.maximum(hindered[struck, RUNNING], event.turns_left)
-    return hindered
+                struck = owner == event.seat
+            turns[struck, RUNNING] = np.maximum(turns[struck, RUNNING], event.turns_left)
+    return turns
 
 
 def detours(network: Network, view: View) -> Ints:
-    """By arc, extra weight for the weather and floods that the train could reach before they end."""
+    """For each arc, extra weight for weather and floods that the train could reach before they end."""
     graph = network.graph
-    hindered = _by_place(graph, view.position.active_events)[0]
+    turns = _by_place(graph, view.position.active_events)[0]
     if view.me.at is None:
-        return np.zeros(len(hindered), np.int32)
+        return np.zeros(len(turns), np.int32)
     col, row = view.me.at
     distance = np.maximum(abs(graph.arcs.col - col), abs(graph.arcs.row - row))[graph.tail]
     # The turn, counted from 0, in which the train could first be there. Its track is built a turn earlier.
     arrival = (distance - view.position.turn.steps_left + view.train.speed) // view.train.speed
-    barred = hindered[:, RUNNING] > arrival
-    barred |= (network.costs.owner == OPEN) & (hindered[:, BUILDING] > np.maximum(arrival - 1, 0))
-    extra: Ints = (_BARRED_WEIGHT * barred + _SLOW_WEIGHT * (hindered[:, SLOW] > arrival)).astype(np.int32)
+    barred = turns[:, RUNNING] > arrival
+    barred |= (network.costs.owner == OPEN) & (turns[:, BUILDING] > np.maximum(arrival - 1, 0))
+    extra: Ints = (_BARRED_WEIGHT * barred + _SLOW_WEIGHT * (turns[:, SLOW] > arrival)).astype(np.int32)
     return extra
 
 
 @lru_cache(maxsize=16)
 def _by_place(graph: Graph, active: tuple[ActiveEvent, ...]) -> tuple[Ints, Ints]:
-    """The hindrances that do not depend on who owns the track."""
-    hindered = np.zeros((len(graph.tail), 3), np.int32)
+    """Returns the durations for arcs and for cities, leaving out what depends on who owns the track."""
+    turns = np.zeros((len(graph.tail), 3), np.int32)
     struck = np.zeros(len(graph.cities) + 1, np.int32)
     head, twin = graph.arcs.head, graph.arcs.twin
     for event in sorted(active, key=lambda event: event.turns_left):
@@ -72,8 +72,8 @@ def _by_place(graph: Graph, active: tuple[ActiveEvent, ...]) -> tuple[Ints, Ints
         closed[[graph.land_arc(a, b) for a, b in hazards.flooded if b in graph.board.links[a]]] = True
         closed[[graph.ferry_arc(*ends) + use for ends in hazards.closed_ferries for use in (0, 1)]] = True
         closed |= closed[twin]
-        hindered[closed, RUNNING] = event.turns_left
-        hindered[closed | fogged_in | fogged_in[twin], BUILDING] = event.turns_left
-        hindered[slow, SLOW] = event.turns_left
+        turns[closed, RUNNING] = event.turns_left
+        turns[closed | fogged_in | fogged_in[twin], BUILDING] = event.turns_left
+        turns[slow, SLOW] = event.turns_left
         struck[[graph.city_index[name] for name in hazards.struck_cities]] = event.turns_left
-    return hindered, struck
+    return turns, struck

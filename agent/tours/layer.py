@@ -9,7 +9,7 @@ from crayonrails.view import View
 
 
 class Layer(Chooser):
-    """Leaves every decision to `inner`. A subclass overrides those that it makes."""
+    """Passes every decision to `inner`. A subclass overrides the decisions that it makes itself."""
 
     def __init__(self, inner: Chooser) -> None:
         super().__init__(inner.evaluator)

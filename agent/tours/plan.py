@@ -1,4 +1,4 @@
-"""What remains of a chosen tour."""
+"""A plan, which is the rest of a chosen tour, and an option, which is a plan with its score."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ _NOTHING = np.empty(0, np.int32)
 
 
 class Stop(NamedTuple):
-    """A pick-up, or with a `card` the delivery of one of its demands."""
+    """A pick-up, or if `card` is set the delivery of one of its demands."""
 
     city: int
     good: str
@@ -23,12 +23,12 @@ class Stop(NamedTuple):
 
     @property
     def payout(self) -> int:
-        """-1 for a pick-up."""
+        """The delivery's payout, or -1 for a pick-up."""
         return self.card[self.demand].payout if self.card else -1
 
 
 class Plan(NamedTuple):
-    """Arcs to travel and sections to build, as in `search.Layouts`. Sections past the last stop join the majors."""
+    """The arcs to travel and the sections to build, as in `TourPaths`. Sections past the last stop join the majors."""
 
     stops: tuple[Stop, ...] = ()
     arcs: Ints = _NOTHING
@@ -38,16 +38,16 @@ class Plan(NamedTuple):
     """The node on which to place the train."""
     wins: bool = False
     discard: bool = False
-    """The hand should go at the next chance, so nothing is spent on this plan."""
+    """Whether the hand is to be discarded at the next chance. Nothing is spent on such a plan."""
     reasons: tuple[str, ...] = ()
     weighed: tuple[Weighed, ...] = ()
-    """This plan and the next best, if the chooser explains."""
+    """This plan and the next best with their scores, if the chooser explains itself."""
     discards_in_a_row: int = 0
-    """In a row, up to and with the one that a poor plan gives up."""
+    """The hands that have been discarded in a row, including the hand that this plan discards."""
 
     @property
     def first_delivery(self) -> int:
-        """Its index among the stops."""
+        """The index of the first delivery among the stops."""
         return next(index for index, stop in enumerate(self.stops) if stop.card)
 
     def after_moving(self, count: int) -> "Plan":
@@ -62,11 +62,11 @@ class Plan(NamedTuple):
         return self._replace(stops=self.stops[1:])
 
     def opening(self) -> frozenset[tuple[int, str, int]]:
-        """The stops up to the first delivery. A new card comes then, so this much is all that is sure to be done."""
+        """The stops up to the first delivery. A new card comes then, so only these are sure to be served."""
         return frozenset((stop.city, stop.good, stop.payout) for stop in self.stops[: self.first_delivery + 1])
 
     def loads_in_use(self) -> list[str]:
-        """The loads that must be aboard now: those to deliver that no earlier stop picks up."""
+        """The loads that must be aboard now, because the plan delivers them without picking them up first."""
         coming: list[str] = []
         needed = []
         for stop in self.stops:
@@ -80,7 +80,7 @@ class Plan(NamedTuple):
 
 
 class Option(NamedTuple):
-    """A tour, or with a poor plan the discard."""
+    """A tour or the discard, with its score."""
 
     score: float
     plan: Plan

@@ -1,4 +1,4 @@
-"""The chooser of `swift`: weighs tours of up to three cards against each other and against a new hand."""
+"""The chooser of `swift`, which compares tours of up to three cards with each other and with a discard."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ from crayonrails.events import Delivered, Discarded
 from crayonrails.rules import HAND_SIZE, RENT, SPENDING_LIMIT
 from crayonrails.view import View
 
-_LONG_HAUL = 10
-"""In turns. A few more discards are likely to find a delivery that comes sooner."""
+_MAX_WAIT = 10
+"""If a forced tour takes more turns than this to deliver, a few more discards will likely do better."""
 
 
 class TourPlanner(Chooser):
@@ -47,19 +47,19 @@ class TourPlanner(Chooser):
         return options[0].plan._replace(weighed=tuple(weighed))
 
     def rank(self, view: View) -> list[Option]:
-        """The options from which the first is taken."""
+        """Returns the options with the best first. `choose_tour` takes the first."""
         return self.options(view, OPTIONS_SHOWN if self.explains else 1)
 
     def options(self, view: View, breadth: int) -> list[Option]:
-        """Best first: the discard if it may be, and up to `breadth` tours that differ before their first delivery."""
+        """Returns up to `breadth` tours that begin differently, and the discard if allowed, with the best first."""
         evaluator = self.evaluator
         hauls = Hauls(evaluator.graph, view)
         discards = self.cards_discarded // HAND_SIZE
         distances = HandDistances(evaluator.network, view, hauls, evaluator.origins(view))
         scorer = self.make_scorer(DecisionContext(evaluator, self.settings, view, distances, self.deliveries, discards))
-        bar, discard_features = scorer.discard_worth()
+        discard_score, discard_features = scorer.discard_worth()
         found = self._tours(hauls, scorer, breadth)
-        if not found or (view.me.cash < SPENDING_LIMIT and all(option.score < bar for option in found)):
+        if not found or (view.me.cash < SPENDING_LIMIT and all(option.score < discard_score for option in found)):
             batch = evaluator.evaluate_singles(view, hauls, THRIFTY)
             found += self._best(batch, scorer, scorer.scores(batch), breadth)
 
@@ -68,10 +68,10 @@ class TourPlanner(Chooser):
             distinct.setdefault((option.plan.wins, option.plan.opening()), option)
         options = list(distinct.values())[:breadth]
         if not options:
-            return [Option(bar, NOTHING_FUNDED, features=discard_features)]
+            return [Option(discard_score, NOTHING_FUNDED, features=discard_features)]
         if self._must_settle(view, options[0]) or not view.board.rules.allows_discard(view.position.cards_left):
             return options
-        discard = Option(bar, options[0].plan._replace(discard=True), features=discard_features)
+        discard = Option(discard_score, options[0].plan._replace(discard=True), features=discard_features)
         return sorted([*options, discard], key=_worst_last)
 
     def upgrade(self, view: View, plan: Plan) -> str | None:
@@ -79,30 +79,28 @@ class TourPlanner(Chooser):
         train = better_train(view, for_room=view.train.loads == 1)
         if train is None or view.me.cash < self.settings.upgrade_cash:
             return None
-        with_it, without = (
-            self.evaluator.simulate(view, plan, start)
-            for start in (upgraded_state(view, train), build_phase_state(view))
-        )
+        with_it = self.evaluator.simulate(view, plan, upgraded_state(view, train))
+        without = self.evaluator.simulate(view, plan, build_phase_state(view))
         arrival = with_it.reached[0, -1]
         needs_loan = view.board.rules.borrowing and with_it.cost[0, -1] > without.cost[0, -1]
         return train if arrival < NEVER and arrival <= without.reached[0, -1] and not needs_loan else None
 
     def budget(self, view: View, plan: Plan) -> int:
-        """Just in time: the least that reaches every stop as early as building flat out would."""
+        """Builds just in time: the least that reaches every stop as early as building at full speed would."""
         if plan.wins or view.me.at is None:
             return super().budget(view, plan)
         start = build_phase_state(view)
-        flat_out = self.evaluator.simulate(view, plan, start)
+        earliest = self.evaluator.simulate(view, plan, start)
 
         def is_enough(budget: int) -> bool:
             reached = self.evaluator.simulate(view, plan, start._replace(budget=budget)).reached
-            return bool((reached <= flat_out.reached).all())
+            return bool((reached <= earliest.reached).all())
 
-        most = int(flat_out.spent_now[0])
-        return 0 if not most or is_enough(0) else bisect_left(range(most), True, lo=1, key=is_enough)
+        max_budget = int(earliest.spent_now[0])
+        return 0 if not max_budget or is_enough(0) else bisect_left(range(max_budget), True, lo=1, key=is_enough)
 
     def _must_settle(self, view: View, best: Option) -> bool:
-        """Whether to take a tour that seems worse than a new hand. Each discard in a row lowers the standard."""
+        """Whether to take a tour although a new hand seems better. Each discard in a row lowers the standard."""
         discards = max(self.cards_discarded, 0) // HAND_SIZE
         if discards < MAX_DISCARDS and view.me.cash > RENT:
             return False
@@ -110,24 +108,24 @@ class TourPlanner(Chooser):
         if best.gain <= 0 and not can_bear_loss:
             return False
         turns = self.evaluator.simulate(view, best.plan, turn_state(view)).reached[0, best.plan.first_delivery]
-        return bool(turns <= _LONG_HAUL + discards)
+        return bool(turns <= _MAX_WAIT + discards)
 
     def _tours(self, hauls: Hauls, scorer: Scorer, breadth: int) -> list[Option]:
-        evaluator, settings, view, legs = scorer.decision[:4]
-        tours, origins = legs.shortlist(scorer.score_params(), settings.kept_tours, settings.kept_winners)
+        evaluator, settings, view, distances = scorer.decision[:4]
+        tours, origins = distances.shortlist(scorer.score_params(), settings.kept_tours, settings.kept_winners)
         batch = evaluator.evaluate(view, hauls, tours, origins)
         scores = scorer.scores(batch)
         found = list(self._best(batch, scorer, scores, breadth))
         top = np.argsort(-scores.worth)[: settings.relaid_tours]
         for style in settings.styles if batch.paths.stop_needs[top, -1].any() else ():
-            relaid = evaluator.evaluate(view, hauls, tours[top], origins[top], style)
-            found += self._best(relaid, scorer, scorer.scores(relaid), breadth)
+            rerouted = evaluator.evaluate(view, hauls, tours[top], origins[top], style)
+            found += self._best(rerouted, scorer, scorer.scores(rerouted), breadth)
         if found and (sooner := win_sooner(batch, scorer, scores, max(option.score for option in found))):
             found.append(sooner)
         return found
 
     def _best(self, batch: TourBatch, scorer: Scorer, scores: Scores, breadth: int) -> Iterator[Option]:
-        """The survey's best tours that differ before their first delivery, and its quickest sure win."""
+        """Yields the batch's best tours that differ before their first delivery, and its quickest sure win."""
         ranked = np.argsort(-scores.worth, kind="stable")[: np.count_nonzero(batch.funded)].tolist()
         openings: set[tuple[int, ...]] = set()
         for index in takewhile(lambda _: len(openings) < breadth, ranked):

@@ -9,7 +9,7 @@ from crayonrails.view import View
 
 
 class GoalProgress:
-    """Prices are estimates, made on an empty board."""
+    """The prices here are estimates, made as if no rival had track."""
 
     def __init__(self, network: Network, view: View) -> None:
         self._graph = graph = network.graph
@@ -18,7 +18,7 @@ class GoalProgress:
         own = np.flatnonzero(network.own_nodes)
         self.has_track = bool(len(own))
         self.cost_to = self.landmarks.from_nodes(own) if len(own) else root
-        """The price of track to each landmark, from the first major until there is track. The majors come first."""
+        """The price of track to each landmark, from the first major if there is no track yet. Majors come first."""
         self.joining = self.landmarks.joining(self.cost_to)
         rules = view.board.rules
         self.to_earn = view.position.cash_to_win - view.me.cash + view.me.debt
@@ -26,14 +26,14 @@ class GoalProgress:
 
     @property
     def fraction_done(self) -> float:
-        """The share of the goal's cash and line that has been gained."""
+        """The share of the goal, in cash and track, that the player has reached."""
         return 1 - self.share_of_goal(self.to_earn + self.joining)
 
     def share_of_goal(self, millions: int) -> float:
         return min(max(millions / self._at_start, 0.0), 1.0)
 
     def cost_to_after(self, sections: Ints) -> Ints:
-        """`cost_to`, once these stand too."""
+        """What `cost_to` will be once these sections are built."""
         if not len(sections):
             return self.cost_to
         added = self.landmarks.from_nodes(np.concatenate((self._graph.tail[sections], self._graph.arcs.head[sections])))

@@ -1,4 +1,4 @@
-"""What a tour is worth: its payouts less its track and its time, with credit for track that will serve again."""
+"""Scores a tour by a formula: its payouts less its track and its time, with credit for track that serves again."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,15 +16,15 @@ from crayonrails.graph.arrays import Floats, Ints
 from crayonrails.view import View
 
 WIN_MARGIN = 6
-"""How far the estimate of joining the majors may be out."""
+"""The most by which the estimated price of joining the majors is likely to be wrong."""
 
 _WALLED_OFF = 200
 _NEAR_THE_END = 100
-"""From this far short of the goal, the joining of the majors is priced exactly."""
+"""When less cash than this is needed to win, the price of joining the majors is found exactly."""
 
 
 class DecisionContext(NamedTuple):
-    """What one choice of tour is made from."""
+    """The inputs to one choice of tour."""
 
     evaluator: TourEvaluator
     settings: TourSettings
@@ -32,21 +32,21 @@ class DecisionContext(NamedTuple):
     distances: HandDistances
     deliveries: int
     discards: int
-    """Hands given up since the last delivery."""
+    """The hands discarded since the last delivery."""
 
 
 class Scores(NamedTuple):
-    """By tour."""
+    """These arrays have a row for each tour."""
 
     worth: Floats
-    """Minus infinity for a tour that cannot be funded."""
+    """The score, which is minus infinity if the tour cannot be funded."""
     joining: Ints
     """The estimated price of joining the majors after the tour."""
     features: Floats | None = None
 
 
 class Scorer:
-    """The knowledge seam: values tours, a sure win and a discard on one scale, which here is millions."""
+    """Scores tours, a sure win and a discard on one scale. This base class counts in millions."""
 
     def __init__(self, decision: DecisionContext) -> None:
         self.decision = decision
@@ -58,15 +58,14 @@ class Scorer:
             joining = _WALLED_OFF if sections is None else evaluator.price(sections)
         self.joining_scale = joining / goal.joining if goal.joining else 1.0
         self.cash_needed = self.to_earn + joining
-        """The cash still to earn, the joining of the majors included."""
+        """The cash that is still to be earned, including the price of joining the majors."""
         self.left = goal.share_of_goal(self.cash_needed)
         settled = min(decision.deliveries / settings.deliveries_to_settle, 1)
-        self.turn_worth = _between(settings.first_turn_worth, settings.settled_turn_worth, settled)
+        self.turn_worth = _interpolate(settings.first_turn_worth, settings.settled_turn_worth, settled)
         self.turn_worth += settings.late_turn_worth * (1 - self.left)
         self.turn = turn_state(view)
 
     def score_params(self) -> ScoreParams:
-        """The terms of the cheap score."""
         settings, view = self.decision.settings, self.decision.view
         return ScoreParams(
             cash=float(view.me.cash + view.credit),
@@ -75,7 +74,7 @@ class Scorer:
             turn_worth=self.turn_worth,
             delivery_bonus=settings.delivery_bonus,
             discount=settings.discount,
-            price_share=_between(settings.late_price_share, settings.early_price_share, self.left),
+            price_share=_interpolate(settings.late_price_share, settings.early_price_share, self.left),
             price_certainty=settings.price_certainty,
             build_turns=settings.build_turns,
             to_win=float(self.cash_needed - WIN_MARGIN),
@@ -89,7 +88,7 @@ class Scorer:
     def scores(self, batch: TourBatch) -> Scores:
         settings, funded, payout = self.decision.settings, batch.funded, batch.stop_arrays.payout
         stats = self.network_stats(batch)
-        joining_credit = _between(settings.late_joining_credit, settings.early_joining_credit, self.left)
+        joining_credit = _interpolate(settings.late_joining_credit, settings.early_joining_credit, self.left)
         # What the tour has cost in all by each stop. Column 0 is the start.
         cost = joining_credit * stats.joining + settings.coverage_credit * self.left * stats.remoteness
         cost[:, 1:] += batch.forecast.cost
@@ -104,15 +103,15 @@ class Scorer:
         return Scores(np.where(funded, worth, -np.inf), joining)
 
     def remarks(self, plan: Plan) -> tuple[str, ...]:
-        """What knowledge beyond the usual has to say of a tour."""
+        """Returns a subclass's remarks on a tour, for a bot that explains itself."""
         return ()
 
     def win_worth(self, turns: int) -> float:
-        """Of a tour that meets the goal at the end of the `turns`th turn, this one included."""
+        """The score of a tour that wins after `turns` turns, including this one."""
         return self.cash_needed + self.decision.settings.win_bonus - self.turn_worth * (turns - self.turn.now)
 
     def discard_worth(self) -> tuple[float, Floats | None]:
-        """The bar that a tour must reach, and the features behind it if there are any."""
+        """Returns the discard's score, which a tour must beat, and its features if the scorer has any."""
         settings, turn = self.decision.settings, self.decision.view.position.round
         if turn <= 2:
             return settings.first_turn_bar if turn == 1 else settings.second_turn_bar, None
@@ -122,5 +121,5 @@ class Scorer:
 ScorerFactory = Callable[[DecisionContext], Scorer]
 
 
-def _between(start: float, end: float, share: float) -> float:
+def _interpolate(start: float, end: float, share: float) -> float:
     return start + (end - start) * share

@@ -20,7 +20,7 @@ class SpareLoads:
                 self._payouts[demand.good] += demand.payout
 
     def worth(self, good: str, beside: Sequence[str], drawn_at: int) -> float:
-        """Of one load of `good` on a train that also carries `beside`, if the next card comes in that city."""
+        """The worth of a load of `good` beside the loads `beside`, if the next card is drawn in that city."""
         return self._worth_alone(good, drawn_at) * _DUPLICATE_SHARE ** beside.count(good)
 
     def _worth_alone(self, good: str, drawn_at: int) -> float:
@@ -28,12 +28,12 @@ class SpareLoads:
 
 
 class SpareLoadsByPlace(SpareLoads):
-    """Ranks goods by what having them aboard saves, where the next card will be drawn."""
+    """Ranks goods by what having them aboard saves in the city where the next card will be drawn."""
 
     def __init__(self, graph: Graph) -> None:
-        trade = demand_model_of(graph)
-        self._good_index = trade.good_index
-        self._worth: list[list[float]] = trade.arrays.load_worth.tolist()
+        model = demand_model_of(graph)
+        self._good_index = model.good_index
+        self._worth: list[list[float]] = model.arrays.load_worth.tolist()
 
     def _worth_alone(self, good: str, drawn_at: int) -> float:
         return self._worth[drawn_at][self._good_index[good]]

@@ -1,4 +1,4 @@
-"""Which train is worth buying, where the way to a fast one may lead through others."""
+"""Decides which train is worth buying. The way to a fast train may lead through others."""
 
 from functools import lru_cache
 
@@ -6,12 +6,12 @@ from crayonrails.board import Board
 from crayonrails.rules import CROSSGRADE_PRICE, UPGRADE_PRICE, Train
 
 _SHARE_OF_A_GAME = 0.08 / UPGRADE_PRICE
-"""What each million costs in time: an upgrade's price takes about 8% of a game to earn."""
+"""The share of a game that it takes to earn a million. An upgrade's price takes about 8%."""
 
 
 @lru_cache(maxsize=256)
 def upgrade_path(board: Board, now: Train) -> tuple[Train, ...]:
-    """The trains to buy, in order, up to the one that saves the most running time for its price. It may be empty."""
+    """Returns the trains to buy, in order, up to the one that saves the most time for its price, if any does."""
     ways: dict[Train, tuple[int, tuple[Train, ...]]] = {now: (0, ())}
     pending = [now]
     for train in pending:
@@ -30,6 +30,6 @@ def upgrade_path(board: Board, now: Train) -> tuple[Train, ...]:
 
 
 def eventual_speed(board: Board, now: Train, bought: Train) -> int:
-    """The speed of `bought`, or of the faster train for whose sake it is worth buying."""
+    """The speed of `bought`, or of the faster train that it leads to."""
     path = upgrade_path(board, now)
     return path[-1].speed if path[:1] == (bought,) else bought.speed
