@@ -57,7 +57,7 @@ WITHOUT = {
     "the upgrade": (ROUTER, VALUE, SPARES, Tours({"upgrade_cash": 1000})),
     "discarding": (*Swift.parts, KeepsItsHand()),
     "the learned value: the formula scores": (ROUTER, SPARES, Tours()),
-    "the exact check of 32 tours: only 2": (ROUTER, VALUE, SPARES, Tours({"kept_tours": 2})),
+    "evaluating 32 tours: only 2 are": (ROUTER, VALUE, SPARES, Tours({"kept_tours": 2})),
     "cheap track: a step weighs 2, not 0.5": (AStar(EdgeWeights(step=20)), VALUE, SPARES, Tours()),
     "spare loads": (ROUTER, VALUE, Tours()),
     "steering by the next stop": (ROUTER, VALUE, SPARES, Tours({"styles": []})),
@@ -70,14 +70,14 @@ WITHOUT = {
 @click.option("--deals", default=400)
 def main(deals: int) -> None:
     boards = [load_board(name, {"events": False}) for name in ("north-america", "generated:1")]
-    rows, whole = [], []
+    rows, baseline = [], []
     with Arena() as arena:
         for label, parts in WITHOUT.items():
             entrant = Entrant("bot", partial(PlanningBot, *parts))
             records = played(arena, [game for board in boards for game in schedule(board, [entrant], deals // 2)])
             turns = [record.turns for record in records]
-            whole = whole or turns
-            lost = [each - usual for each, usual in zip(turns, whole, strict=True)]
+            baseline = baseline or turns
+            lost = [each - usual for each, usual in zip(turns, baseline, strict=True)]
             unfinished = sum(not each.winner for each in records)
             rows.append([label, with_interval(turns, len(boards)), with_interval(lost, len(boards)), unfinished])
     print_table(["without", "turns", "turns lost", "unfinished"], rows)

@@ -1,4 +1,4 @@
-"""What the benchmarks that play games share."""
+"""Helpers for the benchmarks that play games."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ PEER_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "peer"
 
 
 def played(arena: Arena, fixtures: Sequence[Fixture]) -> list[GameRecord]:
-    """In the fixtures' order."""
+    """Plays the fixtures with a progress bar, and returns the records in the same order."""
     records = {}
     with progress("games", len(fixtures)) as advance:
         for index, record in arena.as_played(fixtures):

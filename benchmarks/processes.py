@@ -1,4 +1,4 @@
-"""What a new Python process costs."""
+"""Measures the time and memory of a new Python process."""
 
 import os
 import subprocess
@@ -13,12 +13,12 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     megabytes: float
-    """At the peak."""
+    """The peak resident memory."""
     output: str
 
 
 def cost_of(*arguments: object, **environment: str) -> Cost:
-    """Of `python -m ARGUMENTS`."""
+    """Runs `python -m ARGUMENTS`."""
     command = [sys.executable, "-m", *map(str, arguments)]
     started = time.perf_counter()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}

@@ -25,7 +25,7 @@ BROKE = 25
 
 
 def longest_waits(board: Board, bot: BotType, seed: int) -> tuple[list[int], int]:
-    """By seat, the most turns between two deliveries, or before the first or after the last. Then the other faults."""
+    """Returns each seat's longest run of turns without a delivery, and the count of refusals and forfeits."""
     seats = range(seed % MAX_PLAYERS + 1)
     match = Match.begin(board, [Seat(f"seat-{seat}", bot.name) for seat in seats], seed, log=(log := StringIO()))
     drivers = play_out(match, [bot.create(seed, seat) for seat in seats])

@@ -180,7 +180,7 @@ def search(
         anchored = mode == _ANCHORED or anchor[node] or planned_node[node] == plan
         built_in = 1 if parent >= 0 and via >= 0 and owner[via] == OPEN and planned_arc[via] != plan else 0
         back = twin[via] if via >= 0 and not can_turn[node] else -1
-        # One more turn of the loop than there are arcs: it makes this node the junction.
+        # The loop has one extra pass, which tries this node as the junction.
         for arc in range(first[node], first[node + 1] + (steered and early)):
             if arc == first[node + 1]:
                 to, next_via, next_layer = node, via, mode
@@ -232,12 +232,12 @@ def search(
             way_back = step_weight * (distances[to_target, to] & FIELD_MASK) if steered and formula == JUNCTION else 0
             if steered and next_layer >= _EARLY and formula != NO_HEURISTIC:
                 from_here = distances[to_onward, to] >> WEIGHT_SHIFT
-                # A tree that joins three places weighs at least half the round trip.
-                least = (estimate + from_here + beyond) // 2
+                # A tree that joins three places weighs at lower_bound half the round trip.
+                lower_bound = (estimate + from_here + beyond) // 2
                 if formula == JUNCTION:
                     # It weighs at most what it would with the junction here, or at the goal.
-                    least += int(scale * (estimate + min(way_back + from_here, beyond) - least))
-                estimate = least
+                    lower_bound += int(scale * (estimate + min(way_back + from_here, beyond) - lower_bound))
+                estimate = lower_bound
             else:
                 estimate += way_back
             if next_layer % _EARLY == _RENTING:

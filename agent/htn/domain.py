@@ -9,9 +9,8 @@ def sit_out_derailment(state: PlanningState) -> Subtasks | None:
     if not state.view.position.turn.lost:
         return None
     loads = move.loads_by_worth(state)
-    return [
-        Step(LoseLoad(loads[0]) if loads else EndTurn(), state.plan, "the turn is lost to a derailment", waits=True)
-    ]
+    action = LoseLoad(loads[0]) if loads else EndTurn()
+    return [Step(action, state.plan, "the turn is lost to a derailment", waits=True)]
 
 
 def operate_then_build(state: PlanningState) -> Subtasks:
@@ -27,15 +26,7 @@ declare_task("process_result", [replan.replan, do_nothing])
 declare_task("choose_start", [move.place_train, do_nothing])
 declare_task(
     "choose_move",
-    [
-        move.discard_hand,
-        move.deliver,
-        move.pick_up,
-        move.fill_spare_room,
-        move.cross_ferry,
-        move.run,
-        do_nothing,
-    ],
+    [move.discard_hand, move.deliver, move.pick_up, move.fill_spare_room, move.cross_ferry, move.run, do_nothing],
 )
 declare_task("choose_build", [build.upgrade_train, build.lay_side_track, build.lay_track, build.end_turn])
 

@@ -16,18 +16,16 @@ _INCOME_PER_TURN = 5
 
 
 def replan(state: PlanningState) -> Subtasks | None:
-    evaluator, view = state.chooser.evaluator, state.view
+    evaluator, view, old = state.chooser.evaluator, state.view, state.plan
     reason = "a flood has removed track" if evaluator.network.sync(view) else state.replan_reason
-    reason = reason or (
-        "the last plan was to discard" if state.plan.discard else evaluator.plan_failure(view, state.plan)
-    )
+    reason = reason or ("the last plan was to discard" if old.discard else evaluator.plan_failure(view, old))
     if not reason:
         return None
     # The player has begun a tour, or new hands have not helped. A reserve is kept only among rivals.
-    is_committed = bool(state.plan.stops and not state.plan.discard) or state.plan.discards_in_a_row >= MAX_DISCARDS
+    is_committed = bool(old.stops and not old.discard) or old.discards_in_a_row >= MAX_DISCARDS
     plan = _funded_plan(state.chooser, view, is_committed and len(view.position.players) > 1)
     if plan.discard:
-        plan = plan._replace(discards_in_a_row=state.plan.discards_in_a_row + (not view.position.turn.acted))
+        plan = plan._replace(discards_in_a_row=old.discards_in_a_row + (not view.position.turn.acted))
     if _should_turn_round(state.chooser, view, plan):
         return [Step(Backtrack(), Plan(discard=True), "turning here is quicker than running on to a city", waits=True)]
     if state.chooser.explains and not plan.discard:

@@ -46,9 +46,8 @@ class LookAhead(TourPlanner):
         super().__init__(evaluator, settings, make_scorer)
         quick = replace(settings, kept_tours=16, kept_winners=6, styles=(), finishing_styles=())
         self._config = RolloutConfig(quick, make_policy)
-        self._samples, self._seconds = (
-            math.inf if limit is None else limit for limit in (budget.samples, budget.seconds)
-        )
+        self._samples = math.inf if budget.samples is None else budget.samples
+        self._seconds = math.inf if budget.seconds is None else budget.seconds
         self._rng = rng
         self._gone: Counter[Card] = Counter()
         self._round, self._turn_began = 0, 0.0

@@ -58,9 +58,8 @@ def race(
         estimates, variance = initial[running].copy(), 0.0
         for prior, samples in zip(PRIORS, corrections, strict=True):
             weight = len(samples) / (len(samples) + (prior.noise_sd / prior.signal_sd) ** 2)
-            variance += (
-                2 * (1 - weight) * (prior.shrinkage * prior.signal_sd) ** 2 * (len(samples) > 0 or prior is PRIORS[1])
-            )
+            if samples or prior is PRIORS[1]:
+                variance += 2 * (1 - weight) * (prior.shrinkage * prior.signal_sd) ** 2
             if samples:
                 estimates += prior.shrinkage * weight * np.mean(samples, axis=0)[running]
         behind[running] = estimates - estimates.min()
