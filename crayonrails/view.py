@@ -140,7 +140,7 @@ class View(GameState):
 
     def _finder(self, step_cost: float) -> "RouteFinder":
         if step_cost not in self._finders:
-            from crayonrails.queries.route_finder import RouteFinder  # Only bots that ask for routes wait for scipy.
+            from crayonrails.queries.route_finder import RouteFinder  # Only bots that ask for routes wait for numpy.
 
             if not step_cost >= 0:
                 raise BadInput(f"step_cost is 0 or more, not {step_cost}")

@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from crayonrails.board import Board
 from crayonrails.boardfile import City
-from crayonrails.hexgrid import Milepost
+from crayonrails.graph.arrays import Graph
+from crayonrails.graph.dijkstra import dijkstra
 from crayonrails.rules import SPENDING_LIMIT
 
 
@@ -26,43 +29,25 @@ Hauls = dict[tuple[str, str], Haul]
 
 def measure_hauls(board: Board) -> Hauls:
     """Covers every good that some city produces. The work is two searches of the board for each."""
-    import numpy as np
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
-
-    index = {at: number for number, at in enumerate(board.terrain)}
-    starts, ends, prices = [], [], []
-    for at, links in board.links.items():
-        ways = {near: link.price for near, link in links.items()}
-        # A sparse matrix would add up a ferry and an edge between the same two mileposts.
-        for near, link in board.ferry_links.get(at, {}).items():
-            ways[near] = min(link.price, ways.get(near, link.price))
-        for near, price in ways.items():
-            # A section too dear to build this way may still be built from its other end.
-            if price <= SPENDING_LIMIT or _is_buildable(board, near, at):
-                starts.append(index[at])
-                ends.append(index[near])
-                prices.append(price)
-    graph = csr_array((np.array(prices, dtype=float), (starts, ends)), shape=(len(index), len(index)))
+    graph = Graph(board)  # `graph_of` would keep the generator's unfinished boards in memory.
+    first, head, twin, _, price, *_ = graph.arcs
+    # A section that is too dear to build in one direction may still be built from its other end.
+    is_open = np.minimum(price, price[twin]) <= SPENDING_LIMIT
+    prices, steps = np.where(is_open, price, np.inf), np.where(is_open, 1, np.inf)
 
     def nodes(cities: Iterable[City]) -> list[int]:
-        return [index[at] for city in cities for at in board.mileposts_of[city.name]]
+        return [graph.node[at] for city in cities for at in board.mileposts_of[city.name]]
 
-    from_major = dijkstra(graph, indices=nodes(board.majors), min_only=True)
-    nodes_of = {city.name: nodes([city]) for city in board.file.cities}
+    from_major = dijkstra(first, head, prices, nodes(board.majors)).distance
+    centres = graph.arcs.centre
+    city_nodes = nodes(graph.cities)  # Each city's centre comes before its ring.
+    city_starts = np.flatnonzero(np.isin(city_nodes, centres))
     hauls: Hauls = {}
     for good, sources in board.sources.items():
-        if not sources:
-            continue
-        price_to, _, source_of = dijkstra(graph, indices=nodes(sources), min_only=True, return_predecessors=True)
-        steps_to = dijkstra(graph, indices=nodes(sources), min_only=True, unweighted=True)
-        for city, (centre, *ring) in nodes_of.items():
-            steps = min(steps_to[node] for node in (centre, *ring))
-            approach = min(from_major[centre], from_major[source_of[centre]])
-            hauls[good, city] = Haul(int(price_to[centre]), int(steps), int(price_to[centre] + approach))
+        if sources:
+            price_to, _, source_of = (each[centres] for each in dijkstra(first, head, prices, nodes(sources)))
+            steps_to = dijkstra(first, head, steps, nodes(sources)).distance[city_nodes]
+            approach = np.minimum(from_major[centres], from_major[source_of])
+            table = np.array([price_to, np.minimum.reduceat(steps_to, city_starts), price_to + approach], int)
+            hauls |= {(good, city): Haul(*row) for city, row in zip(board.cities, table.T.tolist(), strict=True)}
     return hauls
-
-
-def _is_buildable(board: Board, start: Milepost, end: Milepost) -> bool:
-    ways = board.links[start], board.ferry_links.get(start, {})
-    return any(end in links and links[end].price <= SPENDING_LIMIT for links in ways)

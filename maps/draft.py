@@ -19,7 +19,7 @@ _LEAST_CARDS = 60
 
 
 def draft_board(document: object, overrides: Mapping[str, Any], *, keep_cards: bool) -> Board:
-    """Raises `Mistakes`, without the file's name."""
+    """Raises `ValidationErrors`, without the file's name."""
     if isinstance(document, dict) and not keep_cards:
         document = {key: value for key, value in document.items() if fold(key) != "cards"}
     return Board(as_board_file(document), overrides, needs_cards=False)

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from crayonrails.errors import BadInput
-from crayonrails.loader.errors import MOST_MISTAKES, Mistakes
+from crayonrails.errors import MAX_VALIDATION_ERRORS, BadInput, ValidationErrors
 from crayonrails.loader.load import board_path, load_board
 from crayonrails.loader.parse import read_document
 from crayonrails.system.console import print_json, print_table, say
@@ -23,9 +22,10 @@ def print_check(name: str, overrides: Mapping[str, Any], as_json: bool) -> None:
     if as_json:
         print_json({"mistakes": mistakes, "cautions": warnings})
     else:
-        lines = mistakes or [f"{name} has no mistakes", *(f"caution: {each}" for each in warnings[:MOST_MISTAKES])]
-        unsaid = len(warnings) - MOST_MISTAKES
-        say("\n".join(lines + [f"and {unsaid:,} more cautions, which --json lists"] * (unsaid > 0)))
+        shown = [f"caution: {each}" for each in warnings[:MAX_VALIDATION_ERRORS]]
+        say("\n".join(mistakes or [f"{name} has no mistakes", *shown]))
+        if hidden := len(warnings) - len(shown):
+            say(f"and {hidden:,} more cautions, which --json lists")
     if mistakes:
         raise BadInput(f"{path}: {len(mistakes)} {'mistake' if len(mistakes) == 1 else 'mistakes'} to mend")
 
@@ -50,4 +50,4 @@ def _checked(path: Path, overrides: Mapping[str, Any]) -> tuple[list[str], list[
     try:
         return [], cautions(draft_board(document, overrides, keep_cards=True))
     except BadInput as error:
-        return list(error.args) if isinstance(error, Mistakes) else [str(error)], []
+        return list(error.args) if isinstance(error, ValidationErrors) else [str(error)], []

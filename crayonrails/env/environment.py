@@ -16,6 +16,7 @@ from crayonrails.env.features import Features
 from crayonrails.env.menu import Menu
 from crayonrails.errors import BadInput
 from crayonrails.events import Delivered, Event
+from crayonrails.graph import dijkstra
 from crayonrails.loader.load import DEFAULT_BOARD, load_board
 from crayonrails.local import MAX_ACTIONS_A_TURN
 from crayonrails.referee.game import Game, cards_in_play, check_table, new_deck
@@ -41,6 +42,7 @@ class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.board = load_board(board, rules)
         check_table(self.board, players, cards_in_play(self.board))
+        dijkstra.warm_up()
         self.menu = Menu(self.board)
         self.features = Features(self.board, players)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]

@@ -1,6 +1,8 @@
-"""Distances from every milepost to each city, lowered as the player lays track.
+"""Tables of the distance from every milepost to each city, updated as the player lays track.
 
-The tables take no notice of rivals, so they are lower bounds for building. A row is filled when first needed.
+They ignore rivals, so a distance is a lower bound, which A* can use as its heuristic. An entry is an int64 that packs
+the lightest path's weight, price in millions and steps, from the high bits down, so that one addition extends all
+three. It is `_UNREACHED` where there is no path.
 """
 
 from collections.abc import Collection
@@ -12,29 +14,30 @@ import numpy as np
 from crayonrails.graph.arrays import Graph, Ints, Longs
 from crayonrails.graph.jit import kernel
 
-# An entry packs the lightest path's weight, price and steps, so that one addition extends all three.
 WEIGHT_SHIFT, PRICE_SHIFT = 40, 20
 FIELD_MASK = (1 << PRICE_SHIFT) - 1
 _UNREACHED = 1 << 60
 _UNFILLED = -1
-_MOST_ROWS = 128
-"""A hand names at most 54 cities, so this holds the last few hands'. Older rows are given up."""
+_MAX_ROWS = 128
+"""A hand names at most 54 cities, so this holds the last few hands. The oldest row makes room for a new one."""
 
 
 class DistanceRows(NamedTuple):
     """Distances from every node to some of the cities."""
 
     rows: Longs
+    """Packed entries, of shape (rows, nodes)."""
     row_of: Ints
-    """By city. It means nothing for a city that the table does not hold."""
+    """Each city's row. It is meaningless for a city that the table does not hold."""
 
     def to(self, cities: Ints | int, nodes: Ints | slice = slice(None)) -> Longs:
+        """The entries from `nodes` to `cities`, which numpy broadcasts against each other."""
         entries: Longs = self.rows[self.row_of[cities], nodes]
         return entries
 
 
 @kernel
-def _lower(
+def _update_rows(
     first: Ints,
     head: Ints,
     twin: Ints,
@@ -47,10 +50,11 @@ def _lower(
     lowered: Ints,
     band: int,
 ) -> None:
-    """Brings the rows of `cities` up to date. City c's has seen the first `known[c]` arcs of `lowered`.
+    """Brings the rows of `cities` up to date.
 
-    `inbound[a]` is the entry for travelling arc a backwards. Each pass over the queue settles the nodes within
-    `band` of the nearest, which does nearly as little work as a heap, with none of its cost.
+    City c's row reflects the first `known[c]` arcs of `lowered`, or is `_UNFILLED`. `inbound[a]` is the entry for
+    travelling arc a backwards. Each pass relaxes the queued nodes within `band` of the nearest, as in delta-stepping,
+    which visits few more nodes than Dijkstra's algorithm and needs no heap.
     """
     nodes = len(site)
     queue, waiting = np.empty(nodes, np.int32), np.empty(nodes, np.int32)
@@ -93,16 +97,17 @@ def _lower(
 
 
 class DistanceTable:
-    """`weight` and `price` are each arc's on an empty board, and `step_weight` is all that own track weighs."""
+    """One player's distances. A city's row is filled when it is first asked for.
 
-    def __init__(self, graph: Graph, weight: Ints, price: Ints, step_weight: int, most_rows: int = _MOST_ROWS) -> None:
+    `weight` and `price` hold each arc's on an empty board. The player's own track weighs `step_weight` a step.
+    """
+
+    def __init__(self, graph: Graph, weight: Ints, price: Ints, step_weight: int, most_rows: int = _MAX_ROWS) -> None:
         self._graph = graph
-        arcs = graph.arcs
-        steps = arcs.length.astype(np.int64)
+        steps = graph.arcs.length.astype(np.int64)
         self._owned = step_weight * steps << WEIGHT_SHIFT | steps
-        self._inbound = (weight.astype(np.int64) << WEIGHT_SHIFT | price.astype(np.int64) << PRICE_SHIFT | steps)[
-            arcs.twin
-        ]
+        outbound = weight.astype(np.int64) << WEIGHT_SHIFT | price.astype(np.int64) << PRICE_SHIFT | steps
+        self._inbound = outbound[graph.arcs.twin]
         self._band = 2 * int(np.median(weight)) << WEIGHT_SHIFT if len(weight) else 0
         self._lowered = np.empty(0, np.int32)
         self._parent: DistanceTable | None = None
@@ -116,25 +121,25 @@ class DistanceTable:
         """The cities that have a row, the oldest first."""
 
     def fork(self) -> "DistanceTable":
-        """A copy that takes each row from this one when it first needs it. It is good while this one is unchanged."""
-        twin = copy(self)
-        twin._parent, twin._inbound = self, self._inbound.copy()
-        twin._start_empty(len(self._table.rows))
-        return twin
+        """A copy that takes each row from this table on demand. It is valid until this table gains track."""
+        child = copy(self)
+        child._parent, child._inbound = self, self._inbound.copy()
+        child._start_empty(len(self._table.rows))
+        return child
 
     def add_own(self, arcs: Ints) -> None:
-        """`arcs` holds both directions of each new section."""
+        """Makes these arcs the player's own track. `arcs` holds both directions of each new section."""
         self._inbound[arcs] = self._owned[arcs]
         self._lowered = np.concatenate((self._lowered, arcs))
 
     def rows_for(self, cities: Collection[int]) -> DistanceRows:
-        """Only the rows of `cities` are sure to be there and up to date, and only until other cities are asked for."""
+        """Updates the rows of `cities`. Only these are valid, and only until other cities are asked for."""
         stale = {city for city in cities if self._known[city] != len(self._lowered)}
         if stale:
             self._admit([city for city in stale if self._known[city] == _UNFILLED], cities)
             first, head, twin, _, _, site, *_ = self._graph.arcs
             wanted, lowered = np.array(list(stale), np.int32), self._lowered
-            _lower(first, head, twin, site, self._inbound, *self._table, wanted, self._known, lowered, self._band)
+            _update_rows(first, head, twin, site, self._inbound, *self._table, wanted, self._known, lowered, self._band)
         return self._table
 
     def _admit(self, missing: list[int], in_use: Collection[int]) -> None:
@@ -152,9 +157,10 @@ class DistanceTable:
 
 
 def prices(entries: Longs) -> Longs:
-    """An entry that nothing reaches has the greatest price that fits."""
+    """Unpacks the price of each entry. It is `FIELD_MASK` where there is no path."""
     return np.where(entries < _UNREACHED, entries >> PRICE_SHIFT & FIELD_MASK, FIELD_MASK)
 
 
 def steps(entries: Longs) -> Longs:
+    """Unpacks the steps of each entry. They are 0 where there is no path."""
     return entries & FIELD_MASK

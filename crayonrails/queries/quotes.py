@@ -1,43 +1,43 @@
-"""Turns "build to there" and "run to there" into actions with their price. The referee decides what is legal."""
+"""Turns a click on the map into priced actions that build or run to there. The referee decides what is legal."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
-import networkx as nx
+import numpy as np
 from msgspec.structs import replace
 
 from crayonrails.actions import Action, Build, BuildFerry, Cross, Move, Place
 from crayonrails.errors import BadInput, Refusal
-from crayonrails.hexgrid import Milepost, show
+from crayonrails.graph.arrays import graph_of
+from crayonrails.graph.dijkstra import lightest_run
+from crayonrails.hexgrid import Milepost, edge_between, show
 from crayonrails.log import Refused
 from crayonrails.queries.offers import Offer
 from crayonrails.queries.route import Route, builds, missing_legs, next_build, next_move
-from crayonrails.rules import FERRY_STEPS
 from crayonrails.view import View
 
 _Path = tuple[Milepost, ...]
 _Payable = Build | BuildFerry | Move | Cross
 
-
-_WORTH_RENT = 3
-"""A way over rivals' track is offered beside one's own if it saves this many steps."""
-_LAST_RESORT = 1000
+_STEPS_WORTH_RENT = 3
+"""A way over rivals' track is also offered if it saves this many steps."""
+_RENT_WEIGHT = 1000
+_CLOSED_WEIGHT = _RENT_WEIGHT**2
 
 
 def quote_track(view: View, to: Milepost, start: Milepost | None) -> list[Offer]:
-    """The cheapest track from `start`, or from the player's network. Any milepost of a city stands for the city."""
+    """Offers the cheapest track from `start` or the player's network. Any milepost of a city means the whole city."""
     if start is None:
         routes = [view.route(_place(view, to))]
     else:
         ends = _place(view, start), _place(view, to)
         routes = [view.route(ends[1], ends[0]), view.route(*ends)]
-    ways = [_with_and_without_loan(view, route.path, _lay) for route in routes if route]
+    ways = [_with_and_without_loan(view, route.path, _build_along) for route in routes if route]
     # Track grows from the network, whichever end was named first.
     return next((offers for offers in ways if offers[0].actions), ways[0] if ways else [])
 
 
 def quote_run(view: View, to: Milepost) -> list[Offer]:
-    """Ways to `to`: with the least of rivals' track, a quicker one, or one along track that is not all there."""
+    """Offers the way with the least rent, and where they help, a quicker way and a way along unfinished track."""
     place, at = _place(view, to), view.me.at
     if at is None:
         refused = _refusal(view, Place(to))
@@ -46,14 +46,14 @@ def quote_run(view: View, to: Milepost) -> list[Offer]:
         return []
     place = to if view.city and view.city.name == place else place
     goals = view.board.mileposts_of[place] if isinstance(place, str) else (to,)
-    thrifty, quick = (_over_track(view, at, goals, rival_weight) for rival_weight in (_LAST_RESORT, 1))
-    offers = _with_and_without_loan(view, thrifty, _run) if thrifty else []
-    if offers and offers[0].stopped_by and (today := _within_reach(view, goals)):
-        offers += _with_and_without_loan(view, today, _run)
-    elif thrifty and quick and len(thrifty) - len(quick) >= _WORTH_RENT:
-        offers += _with_and_without_loan(view, quick, _run)
+    cheap, quick = _ways_over_track(view, at, goals)
+    offers = _with_and_without_loan(view, cheap, _run_along) if cheap else []
+    if offers and offers[0].stopped_by and (this_turn := _within_reach(view, goals)):
+        offers += _with_and_without_loan(view, this_turn, _run_along)
+    elif cheap and quick and len(cheap) - len(quick) >= _STEPS_WORTH_RENT:
+        offers += _with_and_without_loan(view, quick, _run_along)
     if (not offers or offers[0].price) and (route := view.train_route(place)) and route.price:
-        unfinished = _with_and_without_loan(view, route.path, _run)
+        unfinished = _with_and_without_loan(view, route.path, _run_along)
         offers += [offer for offer in unfinished if offer.actions or not offers]
     return offers
 
@@ -76,7 +76,7 @@ def _with_and_without_loan(view: View, path: _Path, follow: Callable[[View, _Pat
     return offers
 
 
-def _lay(view: View, path: _Path, borrow: bool) -> Offer:
+def _build_along(view: View, path: _Path, borrow: bool) -> Offer:
     taken: list[Action] = []
     now = view
     while build := next_build(now, now.seat, Route(path, 0), _legality(now, borrow)):
@@ -86,7 +86,7 @@ def _lay(view: View, path: _Path, borrow: bool) -> Offer:
     return _offer(view, now, path, taken, replace(blocked, borrow=borrow) if blocked else None)
 
 
-def _run(view: View, path: _Path, borrow: bool) -> Offer:
+def _run_along(view: View, path: _Path, borrow: bool) -> Offer:
     taken: list[Action] = []
     now, ahead = view, path
     while move := next_move(now, Route(ahead, 0), _legality(now, borrow)):
@@ -123,35 +123,20 @@ def _refusal(view: View, action: Action) -> Refused | None:
     return None
 
 
-def _over_track(view: View, at: Milepost, goals: Iterable[Milepost], rival_weight: int) -> _Path | None:
-    """The lightest way over what is built. A node is a milepost with the one before it, for R13's sake."""
-    graph: Any = nx.DiGraph()
-    first = (view.me.came_from, at)
-    graph.add_node(first)
-    pending = [first]
-    for node in pending:
-        behind, here = node
-        may_turn = view.board.rules.reverse_anywhere or here in view.board.stations
-        for near, weight in _ways_on(view, here, rival_weight):
-            if near != behind or may_turn:
-                if (here, near) not in graph:
-                    pending.append((here, near))
-                graph.add_edge(node, (here, near), weight=weight)
-    graph.add_node("goal")
-    graph.add_edges_from(((node, "goal") for node in pending if node[1] in goals), weight=0)
-    try:
-        return tuple(here for _, here in nx.dijkstra_path(graph, first, "goal")[:-1])
-    except nx.NetworkXNoPath:
-        return None
-
-
-def _ways_on(view: View, at: Milepost, rival_weight: int) -> Iterator[tuple[Milepost, int]]:
-    """What an event closes is a last resort, where the referee will say why the train stops."""
+def _ways_over_track(view: View, at: Milepost, goals: _Path) -> Iterator[_Path | None]:
+    """Yields the way with the least rented track, and then the way of fewest steps. Each measure breaks ties too."""
+    graph, track, hazards = graph_of(view.board), view.track, view.hazards
+    owners: dict[int, int | None] = dict.fromkeys(np.flatnonzero(graph.inner).tolist())
+    owners |= {graph.land_arc(*edge): owner for edge, owner in track.owner.items()}
+    owners |= {graph.ferry_arc(*ends): track.ferry_operator(ends, view.seat) for ends in track.ferry_owners}
     unpaid = set(range(len(view.position.players))) - {view.seat, *view.position.turn.rent_paid}
-    for is_ferry, links in ((False, view.board.links[at]), (True, view.board.ferry_links.get(at, {}))):
-        for near, link in links.items():
-            owner = view.track.ferry_operator(link.edge, view.seat) if is_ferry else view.track.owner.get(link.edge)
-            if owner is not None or link.inner:
-                closed = view.hazards.bar_to_running(link.edge, owner, is_ferry) is not None
-                weight = (FERRY_STEPS if is_ferry else 1) + (rival_weight - 1) * (owner in unpaid)
-                yield near, weight + closed * _LAST_RESORT**2
+    steps, rented = np.full(len(graph.tail), np.inf), np.zeros(len(graph.tail))
+    arcs = np.fromiter(owners, int)
+    steps[arcs], rented[arcs] = graph.arcs.length[arcs], [owner in unpaid for owner in owners.values()]
+    for arc, owner in owners.items() if view.position.active_events else ():
+        # Closed track stays as a last resort, so that the referee can say why the train stops.
+        if hazards.bar_to_running(edge_between(*graph.ends(arc)), owner, graph.is_ferry(arc)):
+            steps[arc] += _CLOSED_WEIGHT
+    steps[graph.arcs.twin[arcs]], rented[graph.arcs.twin[arcs]] = steps[arcs], rented[arcs]
+    for weight in (steps + rented * _RENT_WEIGHT, steps + rented / _RENT_WEIGHT):
+        yield lightest_run(graph, weight, view.me.came_from, at, goals)
