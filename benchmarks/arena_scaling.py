@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from crayonrails.arena.runner import core_count
+from crayonrails.pool.cores import core_count
 
 COMMAND = [sys.executable, str(Path(__file__).resolve().parents[1] / "run_agent.py"), "arena", "--json"]
 

@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPRegressor
 
 from agent.core.features import FEATURES
 from agent.core.value import DenseLayer, ValueWeights
-from agent.training.self_play import CUT_SHORT, Trajectories
+from agent.training.value_games import CUT_SHORT, Trajectories
 from crayonrails.graph.arrays import Floats
 
 _HIDDEN = (64, 32)

@@ -11,8 +11,8 @@ from threading import Thread
 from typing import TypeVar
 
 from agent.tours.warmup import load_kernels
-from crayonrails.arena.runner import core_count
 from crayonrails.errors import CrayonError
+from crayonrails.pool.cores import core_count
 from crayonrails.system.console import progress
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ def _from_workers(executor: Executor, jobs: Sequence[Callable[[], T]]) -> Iterat
 def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
     load_kernels()  # Compiled here once, they come to the workers from the cache.
     if scheduler is not None:
-        from crayonrails.arena.cluster import connect
+        from crayonrails.pool.cluster import _connect as connect
 
         with connect(scheduler) as client:
             yield Pool(client.get_executor(pure=False))

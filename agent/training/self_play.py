@@ -1,95 +1,80 @@
-"""Plays games with the learned value, exploring a little, and records each decision for training."""
+"""The self-play runner that every model is trained with."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self, TypeVar
 
-import numpy as np
-from msgspec.structs import replace
-
-from agent.core.features import FEATURES
-from agent.core.value import ValueNetwork, ValueWeights
-from agent.parts.knowledge import SparesByPlace
-from agent.parts.part import Assembly, Part
+from agent.parts.part import Part
 from agent.parts.planning_bot import PlanningBot
-from agent.parts.routers import AStar
-from agent.tours.evaluator import TourEvaluator, turn_state
-from agent.tours.plan import Plan
-from agent.tours.planner import TourPlanner
-from agent.tours.settings import VALUE_SETTINGS
-from agent.tours.value_scorer import ValueScorer
-from crayonrails import BadInput, Board, View
-from crayonrails.graph.arrays import Floats
+from agent.tours.chooser import Chooser
+from agent.tours.warmup import load_kernels
+from agent.training.boards import seats_for
+from agent.training.checkpoint import Checkpoint
+from crayonrails import Board
 from crayonrails.local import play_game
+from crayonrails.pool import Pool
+from crayonrails.system.console import progress
 
-_QUICK = replace(VALUE_SETTINGS, kept_tours=24, kept_winners=8, styles=(), finishing_styles=())
-CUT_SHORT = -1
-_BREADTH = 5
-_TEMPERATURE_TURNS = 0.25
-_MILLIONS_A_TURN = 6.0
+T = TypeVar("T")
 
 
-class Trajectories(NamedTuple):
-    """One row for each decision, game after game. Times count from the start of the game."""
+class Episode(NamedTuple):
+    """One seat's game. The `chooser` holds whatever it recorded, and `turns` is the length of the game."""
 
-    features: Floats
-    """Of the option taken. Not a number where it was a sure win, which needs no estimate."""
-    begins: Floats
-    """When the state that the features describe was to be reached, or when the sure win was to come."""
-    regret: Floats
-    """In turns, by which the option taken seemed worse than the best."""
-    ends: Floats
-    """At a player's last decision, the turns that it took, or CUT_SHORT if a rival won. Otherwise not a number."""
+    chooser: Chooser
+    turns: int
+    goal_met: bool
+    won: bool
+    cash: int
 
 
-class _Explorer(TourPlanner):
-    """Takes options by a softmax of their scores."""
-
-    rng: np.random.Generator
-    turn_worth: float
-    rows: list[tuple[Floats, float, float]]
-
-    def choose_tour(self, view: View) -> Plan:
-        options = self.options(view, _BREADTH)
-        scores = np.array([option.score for option in options]) / self.turn_worth
-        taken = int((scores / _TEMPERATURE_TURNS + self.rng.gumbel(size=len(scores))).argmax())
-        option, plan = options[taken], options[taken].plan
-        if plan.discard:
-            delay = 1.0 + view.position.turn.acted
-        else:
-            timed = self.evaluator.simulate(view, plan, turn_state(view))
-            delay = timed.finished[0] if plan.wins else timed.reached[0, plan.first_delivery]
-        features = np.full(len(FEATURES), np.nan) if option.features is None else option.features
-        self.rows.append((features, view.position.round - 1 + delay, scores[0] - scores[taken]))
-        return plan
+def play_table(board: Board, players: int, deal: int, parts: Callable[[int], Sequence[Part]]) -> list[Episode]:
+    """Plays one game with as near to `players` seats as the board allows. `parts(seat)` makes up each seat's bot."""
+    bots = [PlanningBot(*parts(seat)) for seat in range(seats_for(board, players))]
+    end = play_game(board, bots, deal)
+    return [
+        Episode(bot.chooser, end.round, player.goal_met, seat == end.winner, player.cash)
+        for seat, (bot, player) in enumerate(zip(bots, end.players, strict=True))
+    ]
 
 
-class _Exploring(Part, frozen=True):
-    seam = "chooser"
-    value: ValueNetwork | None
-    rows: list[tuple[Floats, float, float]]
-
-    def fit(self, assembly: Assembly) -> None:
-        settings = _QUICK if self.value else assembly.settings
-        assembly.chooser = explorer = _Explorer(
-            TourEvaluator(assembly.router), settings, partial(ValueScorer, self.value)
-        )
-        explorer.rng, explorer.rows = np.random.default_rng(assembly.rng.getrandbits(64)), self.rows
-        explorer.turn_worth = 1.0 if self.value else _MILLIONS_A_TURN
+def batches(numbers: range, size: int) -> list[range]:
+    return [numbers[start : start + size] for start in range(0, len(numbers), size)]
 
 
-def self_play(board: Board, weights: ValueWeights | None, seeds: Sequence[int], players: int = 1) -> Trajectories:
-    """Without `weights`, the formula plays."""
-    value = ValueNetwork(weights) if weights else None
-    rows, ends = [], []
-    for seed in seeds:
-        explorers = [_Exploring(value, []) for _ in range(players)]
-        position = play_game(board, [PlanningBot(AStar(), SparesByPlace(), each) for each in explorers], seed)
-        for explorer, player in zip(explorers, position.players, strict=True):
-            end = position.round if player.goal_met or players == 1 else CUT_SHORT
-            rows += explorer.rows
-            ends += [np.nan] * (len(explorer.rows) - 1) + [end] * bool(explorer.rows)
-    if not rows:
-        raise BadInput("the games were too short to learn from")
-    features, begins, regret = map(np.array, zip(*rows, strict=True))
-    return Trajectories(features, begins, regret, np.array(ends))
+class SelfPlayRunner:
+    """Runs batches of games in a `Pool`. While `checkpoint` is set, it saves each result and repeats none."""
+
+    def __init__(self, workers: int | None = 0, scheduler: str | None = None) -> None:
+        self._pool = Pool(workers, scheduler)
+        self.checkpoint: Checkpoint | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def run(
+        self, label: str, jobs: Sequence[Callable[[], T]], shape: type[T] | None = None, inputs: object = None
+    ) -> list[T]:
+        """Returns the results in the jobs' order, so that they do not depend on where or when the jobs ran.
+
+        Results are saved only if their `shape` is given. They are filed under the `label` and a digest of `inputs`,
+        which is whatever the jobs depend on apart from the command's settings.
+        """
+        saved = self.checkpoint.results(label, shape, inputs) if self.checkpoint and shape else None
+        results = saved.load() if saved else {}
+        pending = [(index, job) for index, job in enumerate(jobs) if index not in results]
+        load_kernels()  # The workers then find the kernels in the cache.
+        with progress(label, len(pending)) as advance:
+            for index, result in self._pool.as_completed(pending):
+                results[index] = saved.add(index, result) if saved else result
+                advance()
+        return [results[index] for index in range(len(jobs))]
+
+    def step(self, label: str, compute: Callable[[], T], shape: type[T]) -> T:
+        """Runs a step between the games, such as a fit, in this process, unless its result is saved."""
+        if not self.checkpoint:
+            return compute()
+        saved = self.checkpoint.results(label, shape)
+        return found[0] if (found := saved.load()) else saved.add(0, compute())

@@ -16,8 +16,8 @@ from agent.parts.routers import AStar
 from agent.training.boards import seats_for, variation_of, varied_board
 from agent.training.fit_value import fit_value
 from agent.training.pool import Pool
-from agent.training.self_play import Trajectories, self_play
 from agent.training.tune import Constants, tune
+from agent.training.value_games import Trajectories, self_play
 from crayonrails import Board
 from crayonrails.local import play_game
 from crayonrails.referee.deck import random_stream

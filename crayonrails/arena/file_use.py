@@ -9,7 +9,6 @@ A file is known by a name that is the same on every machine of a cluster:
 | an absolute path | any other file, apart from those of Python, its libraries and the system |
 """
 
-import hashlib
 import os
 import site
 import sys
@@ -22,9 +21,9 @@ from importlib.util import find_spec, source_from_cache
 from pathlib import Path
 from typing import Any
 
-from crayonrails.arena.digests import digest
 from crayonrails.bot import BOTS
 from crayonrails.plugins import PluginGroup
+from crayonrails.system.digests import code_digest, file_digest
 
 Digests = dict[str, str]
 """By the file's name."""
@@ -79,12 +78,12 @@ def as_loaded(name: str) -> str:
 
 def on_disk(name: str) -> str:
     if name in _packages():
-        return _code_digest(_packages()[name])
+        return code_digest(_packages()[name])
     package, _, rest = name.partition("/")
     path = _packages()[package] / rest if package in _packages() else Path(name)
     try:
         status = path.stat()
-        return _file_digest(path, status.st_mtime_ns, status.st_size, status.st_ino) if path.is_file() else MISSING
+        return file_digest(path, status.st_mtime_ns, status.st_size, status.st_ino) if path.is_file() else MISSING
     except (OSError, ValueError):
         return MISSING
 
@@ -132,16 +131,3 @@ def _packages() -> dict[str, Path]:
 def _library_folders() -> list[str]:
     python = [sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib", "purelib", "platlib")]
     return [*python, *site.getsitepackages(), site.getusersitepackages(), *_SYSTEM_FOLDERS]
-
-
-@cache
-def _code_digest(root: Path) -> str:
-    """Taken once, since a process goes on running the code that it has imported."""
-    files = root.rglob("*.py") if root.is_dir() else [root]
-    return digest({file.relative_to(root).as_posix(): _file_digest(file) for file in files if file.is_file()})
-
-
-@lru_cache(maxsize=4096)
-def _file_digest(path: Path, *version: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

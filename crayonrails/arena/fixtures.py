@@ -1,13 +1,12 @@
 """Who plays whom, in which seats and on which deal."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import combinations, count, islice, repeat
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
-from crayonrails.arena.digests import digest
 from crayonrails.arena.entrants import Entrant
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
@@ -18,6 +17,7 @@ from crayonrails.referee.deck import random_stream
 from crayonrails.referee.game import cards_in_play, check_table
 from crayonrails.rules import MAX_PLAYERS
 from crayonrails.system.console import plain_text
+from crayonrails.system.digests import digest
 from crayonrails.system.files import located
 
 USUAL_GAMES = 100
@@ -41,10 +41,6 @@ class Fixture(NamedTuple):
     def deal(self) -> str:
         """Equal for games that draw the same cards on the same board, whoever plays and under whichever rules."""
         return digest([_board_digest(self.board), self.stacked or str(self.seed)])[:16]
-
-    def without_board(self) -> "partial[Fixture]":
-        """Small enough to send for each game. Call it with `board=` to get the fixture back."""
-        return partial(Fixture, **{name: value for name, value in self._asdict().items() if name != "board"})
 
 
 @lru_cache(maxsize=16)

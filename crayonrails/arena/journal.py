@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import asdict, astuple
 
-from crayonrails.arena.digests import digest
 from crayonrails.arena.file_use import Digests
 from crayonrails.arena.identity import Identity
 from crayonrails.arena.play import GameRecord
 from crayonrails.errors import BadInput
+from crayonrails.system.digests import digest
 from crayonrails.system.files import located, parse_json, to_text
 from crayonrails.system.line_file import LineFile
 

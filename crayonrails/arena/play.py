@@ -70,44 +70,27 @@ class Played(NamedTuple):
     """What the process that played it has of the bots' files."""
 
 
-def play_watched(
+def play_fixture(
     fixture: Fixture,
     files: Iterable[str],
-    keep_log: bool = False,
+    keep_log: bool,
     crashes: Mapping[int, Crash] | None = None,
     on_call: Callable[[int, int], None] = lambda seat, call: None,
 ) -> Played:
-    """As `play_fixture`, with the digests of `files` and of any others that the bots use in the game."""
-    used = set(files)
-    with watching(used, in_game=True):
-        record = play_fixture(fixture, keep_log, crashes, on_call)
-    return Played(record, as_used(used))
-
-
-def play_fixture(
-    fixture: Fixture,
-    keep_log: bool = False,
-    crashes: Mapping[int, Crash] | None = None,
-    on_call: Callable[[int, int], None] = lambda seat, call: None,
-) -> GameRecord:
-    """`crashes` are by seat. `on_call(seat, call)` comes before each call into a bot."""
-    notebook = ReasonBuffer() if keep_log else None
-    contestants = [
-        _Contestant(entrant, fixture.seed, seat, (crashes or {}).get(seat), on_call, notebook)
-        for seat, entrant in enumerate(fixture.seats)
-    ]
-    log = io.StringIO() if keep_log else None
-    seats = [Seat(entrant.name, entrant.name) for entrant in fixture.seats]
-    match = Match.begin(fixture.board, seats, fixture.seed, fixture.stacked, log)
-    drive(match, [contestant.decide for contestant in contestants], notebook)
-    result = match.result()
-    players = tuple(
-        contestant.record(player, finish)
-        for player, contestant, finish in zip(result.players, contestants, finishes(match.game), strict=True)
-    )
-    text = log.getvalue() if log else None
-    outcome = result.winner, result.turns, result.ending
-    return GameRecord(fixture.game, fixture.seed, fixture.deck, *outcome, players, text, fixture.deal)
+    """`files` are the bots' known files, `crashes` are by seat, and `on_call` runs before each call into a bot."""
+    reasons, log = (ReasonBuffer(), io.StringIO()) if keep_log else (None, None)
+    with watching(used := set(files), in_game=True):
+        contestants = [
+            _Contestant(entrant, fixture.seed, seat, (crashes or {}).get(seat), on_call, reasons)
+            for seat, entrant in enumerate(fixture.seats)
+        ]
+        seats = [Seat(entrant.name, entrant.name) for entrant in fixture.seats]
+        match = Match.begin(fixture.board, seats, fixture.seed, fixture.stacked, log)
+        drive(match, [contestant.decide for contestant in contestants], reasons)
+        result = match.result()
+        players = tuple(map(_Contestant.record, contestants, result.players, finishes(match.game)))
+    outcome = result.winner, result.turns, result.ending, players, log.getvalue() if log else None
+    return Played(GameRecord(fixture.game, fixture.seed, fixture.deck, *outcome, fixture.deal), as_used(used))
 
 
 class _Contestant:
@@ -120,7 +103,7 @@ class _Contestant:
         seat: int,
         crash: Crash | None,
         on_call: Callable[[int, int], None],
-        notebook: ReasonBuffer | None,
+        reasons: ReasonBuffer | None,
     ) -> None:
         self._seat, self._crash, self._on_call = seat, crash, on_call
         self._calls = 0
@@ -131,7 +114,7 @@ class _Contestant:
             try:
                 bot = seated(entrant.make(), seed, seat)
                 warm_up_once(type(bot))
-                self._driver = Driver(notebook.listen_to(bot) if notebook else bot)
+                self._driver = Driver(reasons.listen_to(bot) if reasons else bot)
             except (Exception, SystemExit) as error:
                 self._failure = own_traceback(error)
 

@@ -1,51 +1,36 @@
-"""Spreads fixtures over this machine's cores."""
+"""Plays fixtures in a pool of workers. A bot that crashes or stalls its worker forfeits that game."""
 
-import math
-import os
 import time
-from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import closing
-from pathlib import Path
-from queue import LifoQueue
+from contextlib import closing, nullcontext
+from functools import partial
 
-from crayonrails.arena.cgroups import cpu_quotas
+from crayonrails.arena.entrants import NamedBot
 from crayonrails.arena.fixtures import Fixture
 from crayonrails.arena.identity import Environment, Identity
-from crayonrails.arena.play import GameRecord, Played, play_watched
-from crayonrails.arena.worker import STALL_SECONDS, Worker
+from crayonrails.arena.play import Crash, GameRecord, Played, play_fixture
+from crayonrails.errors import BadInput
+from crayonrails.pool import Pool
+from crayonrails.pool.watchdog import NO_MARK, Watchdog
+from crayonrails.system.files import located
 
-_GAMES_AHEAD = 4
-"""For each worker. A future for every game of a long run would outweigh the results."""
+STALL_SECONDS = 300.0
 _QUICK_GAME_SECONDS = 0.05
-_POOL_WORTH_SECONDS = 4.0
-"""Less work than this is done sooner here than in processes that have yet to start."""
-
-_Pending = deque[tuple[int, Fixture]]
-_Ending = Generator[tuple[int, Played], None, None]
-
-
-def core_count(proc: Path = Path("/proc/self")) -> int:
-    """The cores that this process may use, or its container's CPU quota, rounded up, if that is less."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min([cores, *map(math.ceil, cpu_quotas(proc))])
+_MIN_POOL_SECONDS = 4.0
+"""Less work than this is done sooner in this process than in workers that have yet to start."""
 
 
 class Arena:
-    """Plays fixtures in `workers` processes, which live until the `with` block ends and keep their boards.
+    """Plays fixtures in `workers` processes or on a Dask `scheduler`. The workers live until the `with` block ends.
 
-    With 0 it plays in this process. With None it uses every core, but keeps a small job of trusted bots here.
+    With 0 workers it plays in this process. With None it uses every core, except for a short run of trusted bots.
     """
 
-    def __init__(self, workers: int | None = None, stall_seconds: float = STALL_SECONDS) -> None:
-        self._may_stay_here = workers is None
-        count = core_count() if workers is None else workers
-        self._workers = [Worker(stall_seconds) for _ in range(count)]
-        self._idle: LifoQueue[Worker] = LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
-        self._threads = ThreadPoolExecutor(max(count, 1))
+    def __init__(
+        self, workers: int | None = None, stall_seconds: float = STALL_SECONDS, scheduler: str | None = None
+    ) -> None:
+        self._pool, self._stall_seconds, self._on_cluster = Pool(workers, scheduler), stall_seconds, bool(scheduler)
+        self._may_stay_here = workers is None and not scheduler
 
     def __enter__(self) -> "Arena":
         return self
@@ -54,65 +39,69 @@ class Arena:
         self.close()
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
-        self._threads.shutdown(cancel_futures=True)
+        self._pool.close()
 
     def play(self, fixtures: Sequence[Fixture], keep_logs: bool = False) -> list[GameRecord]:
-        """One record for each fixture, in the same order. The fixtures may come from several schedules."""
+        """Returns a record for each fixture, in the same order. The fixtures may come from several schedules."""
         records = dict(self.as_played(fixtures, keep_logs))
         return [records[index] for index in range(len(fixtures))]
 
     def as_played(
         self, fixtures: Sequence[Fixture], keep_logs: bool = False, identity: Identity | None = None
     ) -> Iterator[tuple[int, GameRecord]]:
-        """Each fixture's index with its record, as the games end. Raises `BadInput` if a bot changes on the way.
+        """Yields each fixture's index and record as its game ends. Raises `BadInput` if a bot's files change.
 
-        `identity` is that of the fixtures' entrants, if it has been taken already.
+        Pass the `identity` of the fixtures' entrants if it has been taken already.
         """
         entrants = [entrant for fixture in fixtures for entrant in fixture.seats]
-        # Compiled here once, the kernels come to the workers from the cache.
+        # This warms the bots up, so that the workers find their kernels in the cache.
         identity = identity or Identity(entrants)
         self._may_stay_here &= all(entrant.trusted for entrant in entrants)
-        pending = deque(enumerate(fixtures))
-        for games in (self._play_here, self._play_in_workers):
-            with closing(games(pending, identity, keep_logs)) as ending:
-                for index, played in ending:
-                    identity.check(played.files)
-                    yield index, played.record
+        place = located("on a worker of the cluster") if self._on_cluster else nullcontext()
+        with place, closing(self._games(fixtures, identity, keep_logs)) as games:
+            for index, played in games:
+                identity.check(played.files)
+                yield index, played.record
 
-    def _play_in_workers(self, pending: _Pending, identity: Identity, keep_logs: bool) -> _Ending:
-        games: dict[Future[Played], int] = {}
-        try:
-            while pending or games:
-                while pending and len(games) < _GAMES_AHEAD * len(self._workers):
-                    index, fixture = pending.popleft()
-                    environment = identity.environment(fixture.seats)
-                    games[self._threads.submit(self.play_apart, fixture, environment, keep_logs)] = index
-                # On Windows, Ctrl-C does not interrupt a wait.
-                for game in wait(games, timeout=1, return_when=FIRST_COMPLETED).done:
-                    yield games.pop(game), game.result()
-        finally:
-            for game in games:
-                game.cancel()
-
-    def _play_here(self, pending: _Pending, identity: Identity, keep_logs: bool) -> _Ending:
+    def _games(
+        self, fixtures: Sequence[Fixture], identity: Identity, keep_logs: bool
+    ) -> Generator[tuple[int, Played], None, None]:
         started, played, pace = time.monotonic(), 0, _QUICK_GAME_SECONDS
-        while pending:
-            self._may_stay_here &= (
-                min(len(pending), len(self._workers)) == 1 or len(pending) * pace < _POOL_WORTH_SECONDS
-            )
-            if self._workers and not self._may_stay_here:
-                return
-            index, fixture = pending.popleft()
-            yield index, play_watched(fixture, identity.environment(fixture.seats).files, keep_logs)
+        while left := len(fixtures) - played:
+            self._may_stay_here &= min(left, self._pool.size) == 1 or left * pace < _MIN_POOL_SECONDS
+            if not (self._pool.in_process or self._may_stay_here):
+                break
+            yield played, play_fixture(fixtures[played], identity.environment(fixtures[played].seats).files, keep_logs)
             played += 1
             pace = (time.monotonic() - started) / played
+        jobs = (
+            partial(_play_in_worker, fixture, identity.environment(fixture.seats), keep_logs, self._stall_seconds)
+            for fixture in fixtures[played:]
+        )
+        yield from self._pool.as_completed(enumerate(jobs, played))
 
-    def play_apart(self, fixture: Fixture, environment: Environment, keep_log: bool) -> Played:
-        """Plays one game in the next idle worker. Several threads may call it."""
-        worker = self._idle.get()
-        try:
-            return worker.play(fixture, environment, keep_log)
-        finally:
-            self._idle.put(worker)
+
+def _play_in_worker(fixture: Fixture, environment: Environment, keep_log: bool, stall_seconds: float) -> Played:
+    """A bot that brought down an earlier try at this game resigns at the fatal call."""
+
+    def limit(call: int) -> float:
+        # Making a bot may include compiling, which a short limit on actions must not cut off.
+        return stall_seconds if call else max(stall_seconds, STALL_SECONDS)
+
+    def on_call(seat: int, call: int) -> None:
+        Watchdog.current.mark((seat, call), limit(call))
+
+    crashes = {}
+    for earlier_deaths, death in enumerate(Watchdog.current.deaths):
+        if death.stalled or earlier_deaths:  # The first death may be the system's doing.
+            if death.mark == NO_MARK:
+                raise BadInput(f"a worker process ended before game {fixture.game} began")
+            seat, call = death.mark
+            cause = f"gave no action in {limit(call):g} s" if death.stalled else f"ended its process with {death.cause}"
+            failure = "\n".join([f"it {cause}", *death.own_frames])
+            crashes[seat] = Crash(call, failure, "clock" if death.stalled else "error")
+    environment.enter()
+    on_call(*NO_MARK)
+    # A machine that lacks a bot must stop the run here, and not count a forfeit against that bot.
+    files = environment.files.union(*(each.warm_up() for each in fixture.seats if isinstance(each.make, NamedBot)))
+    return play_fixture(fixture, files, keep_log, crashes, on_call)

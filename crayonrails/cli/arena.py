@@ -23,8 +23,6 @@ from crayonrails.errors import BadInput
 from crayonrails.system.console import note, print_json, progress
 
 if TYPE_CHECKING:
-    from crayonrails.arena import Arena
-    from crayonrails.arena.cluster import Cluster
     from crayonrails.arena.report import Report
 
 MAX_GAMES = 1_000_000
@@ -82,14 +80,16 @@ def arena(
     as_json: bool,
 ) -> None:
     """Play many games between bots, and rank them."""
-    from crayonrails.arena import load_decks, named_entrants, schedule
+    from crayonrails.arena import Arena, load_decks, named_entrants, schedule
     from crayonrails.arena.identity import Identity
     from crayonrails.arena.journal import Journal
     from crayonrails.arena.recorder import Keeper
     from crayonrails.arena.report import Report
+    from crayonrails.arena.runner import STALL_SECONDS
     from crayonrails.arena.tables import print_report
     from crayonrails.bot import Budget
 
+    check_one_place_to_play(workers, scheduler)
     _check_outputs(csv_path, plot_path, journal_path, force)
     with redirect_stdout(sys.stderr):  # A bot's own prints must not spoil the result.
         entrants = named_entrants(bots, Budget(think, samples))
@@ -107,31 +107,19 @@ def arena(
             "--decks": decks,
             "--seats or --gauntlet": (len(fixtures[0].seats), gauntlet),
         }
-        with _venue(workers, scheduler, stall_seconds) as venue:
+        with Arena(workers, stall_seconds or STALL_SECONDS, scheduler) as runner:
             identity = Identity(entrants)
             journal = Journal(journal_path, settings, identity) if journal_path else None
             keeper = Keeper([fixtures[only - 1]] if only else fixtures, journal, log_folder, force)
             if keeper.records:
                 note(f"resuming: {len(keeper.records)} played, {len(keeper.pending)} to play")
             with progress("games", len(keeper.pending)) as advance:
-                for _, record in venue.as_played(keeper.pending, log_folder is not None, identity):
+                for _, record in runner.as_played(keeper.pending, log_folder is not None, identity):
                     keeper.keep(record)
                     advance()
     report = Report.of([entrant.name for entrant in entrants], keeper.records, board.rules.turn_limit)
     (print_json if as_json else print_report)(report)
     _write_outputs(report, csv_path, plot_path, force)
-
-
-def _venue(workers: int | None, scheduler: str | None, stall_seconds: float | None) -> "Arena | Cluster":
-    from crayonrails.arena import Arena
-    from crayonrails.arena.worker import STALL_SECONDS
-
-    check_one_place_to_play(workers, scheduler)
-    if scheduler is None:
-        return Arena(workers, stall_seconds or STALL_SECONDS)
-    from crayonrails.arena.cluster import Cluster
-
-    return Cluster(scheduler, stall_seconds or STALL_SECONDS)
 
 
 def _check_outputs(csv_path: Path | None, plot_path: Path | None, journal_path: Path | None, force: bool) -> None:

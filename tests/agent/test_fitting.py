@@ -7,8 +7,8 @@ from agent.core.features import FEATURES
 from agent.core.value import ValueNetwork
 from agent.training.fit_value import _returns, fit_value
 from agent.training.pool import Pool
-from agent.training.self_play import CUT_SHORT, Trajectories, self_play
 from agent.training.tune import tune
+from agent.training.value_games import CUT_SHORT, Trajectories, self_play
 from crayonrails import load_board
 
 SHORT, PROSPECT = FEATURES.index("short"), FEATURES.index("prospect")

@@ -12,9 +12,8 @@ from distributed import Client, LocalCluster, Scheduler
 from agent.models.store import FOLDER_VARIABLE
 from crayonrails import BadInput, CrayonError, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
-from crayonrails.arena import cluster as clustering
-from crayonrails.arena.cluster import Cluster
 from crayonrails.arena.identity import Identity
+from crayonrails.pool import cluster as clustering
 from tests.arena.support import COMMAND, SMALL, bot, other_weights, report, run_apart, untimed
 from tests.staging import tiny_board
 
@@ -39,7 +38,7 @@ def test_the_results_are_the_same_with_a_worker_killed_part_way(address):
     fixtures = schedule(load_board(SMALL), named_entrants(["swift", "greedy"]), 16)
     expected = Arena(workers=0).play(fixtures)
     played = []
-    with Client(address) as client, Cluster(address) as cluster:
+    with Client(address) as client, Arena(scheduler=address) as cluster:
         process_of = client.run(os.getpid)
         for _, record in cluster.as_played(fixtures):
             played.append(record)
@@ -54,7 +53,7 @@ def test_the_results_are_the_same_with_a_worker_killed_part_way(address):
 
 
 def test_a_run_longer_than_the_games_sent_ahead_is_played_whole(address, monkeypatch):
-    monkeypatch.setattr(clustering, "_GAMES_AHEAD", 2)
+    monkeypatch.setattr(clustering.DaskWorkers, "max_queued", 2)
     found = report("--bots", bot("Idle"), "--games", 7, "--scheduler", address)
     assert [game["game"] for game in found["results"]] == [1, 2, 3, 4, 5, 6, 7]
 
@@ -63,7 +62,10 @@ def test_a_bot_that_the_workers_lack_stops_the_run(address, tmp_path):
     (path := tmp_path / "mine.py").write_text("from tests.arena.bots import Idle")
     fixtures = schedule(tiny_board(), named_entrants([f"{path}:Idle"]), 1)
     path.unlink()
-    with Cluster(address) as cluster, pytest.raises(BadInput, match=r"on a worker .*mine\.py: there is no such"):
+    with (
+        Arena(scheduler=address) as cluster,
+        pytest.raises(BadInput, match=r"on a worker .*mine\.py: there is no such"),
+    ):
         list(cluster.as_played(fixtures))
 
 
@@ -80,7 +82,7 @@ def test_a_worker_whose_copy_of_a_bot_differs_stops_the_run(address, tmp_path):
     entrants = named_entrants([f"{path}:Idle"])
     identity = Identity(entrants)
     path.write_text("from tests.arena.bots import Careless as Idle")
-    with Cluster(address) as cluster, pytest.raises(BadInput, match=r"on a worker .* different .*mine\.py"):
+    with Arena(scheduler=address) as cluster, pytest.raises(BadInput, match=r"on a worker .* different .*mine\.py"):
         next(cluster.as_played(schedule(tiny_board(), entrants, 1), identity=identity))
 
 
@@ -102,28 +104,30 @@ def test_a_run_that_is_killed_leaves_nothing_on_the_cluster(address):
 
 
 @pytest.mark.parametrize("in_mid_run", [False, True])
-async def test_a_scheduler_that_goes_away_ends_the_run_with_one_error(in_mid_run):
+async def test_a_scheduler_that_goes_away_ends_the_run_with_one_error(in_mid_run, monkeypatch):
+    monkeypatch.setattr(clustering, "CONNECT_SECONDS", 3)
     fixtures = schedule(tiny_board(), named_entrants([bot("Idle")]), 50)
     async with Scheduler(port=0, dashboard=False, **LOOPBACK) as scheduler:
-        with await asyncio.to_thread(Cluster, scheduler.address, connect_seconds=3) as cluster:
+        with await asyncio.to_thread(Arena, scheduler=scheduler.address) as cluster:
             run = asyncio.to_thread(list, cluster.as_played(fixtures))
             if in_mid_run:
                 run = asyncio.create_task(run)
                 while not scheduler.tasks:
                     await asyncio.sleep(0.01)
             await scheduler.close()
-            with pytest.raises(CrayonError, match="the cluster lost the run"):
+            with pytest.raises(CrayonError, match="the workers could not finish"):
                 await run
 
 
 @pytest.mark.parametrize("listens", [False, True])
-def test_a_port_that_is_closed_or_silent_is_bad_input(listens):
+def test_a_port_that_is_closed_or_silent_is_bad_input(listens, monkeypatch):
+    monkeypatch.setattr(clustering, "CONNECT_SECONDS", 0.2)
     with socket.socket() as other:
         other.bind(("127.0.0.1", 0))
         if listens:
             other.listen()
         with pytest.raises(BadInput, match="no Dask scheduler answers"):
-            Cluster(f"tcp://127.0.0.1:{other.getsockname()[1]}", connect_seconds=0.2)
+            Arena(scheduler=f"tcp://127.0.0.1:{other.getsockname()[1]}")
 
 
 def test_a_wrong_address_gets_one_line(address):

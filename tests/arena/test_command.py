@@ -139,9 +139,9 @@ def test_bad_input_stops_the_run_before_any_game(arguments, words, tmp_path):
 def test_a_small_solo_run_loads_no_heavy_library_and_starts_no_worker():
     script = f"""
 import sys
-from crayonrails.arena.worker import Worker
+from crayonrails.pool.worker import LocalWorkers
 from crayonrails.cli.arena import arena
-del Worker.play
+del LocalWorkers.submit
 arena(["--map", "{SMALL}", "--games", "1"], standalone_mode=False)
 assert not sys.modules.keys() & {{"choix", "scipy.stats", "matplotlib", "distributed"}}
 """

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from crayonrails.arena.runner import core_count
+from crayonrails.pool.cores import core_count
 
 V1 = "4:memory:/elsewhere\n3:cpu,cpuacct:{}\n0::/\n", "cgroup cgroup rw,cpu,cpuacct"
 V2 = "0::{}\n", "cgroup2 cgroup2 rw"

@@ -15,7 +15,7 @@ EXCEPTIONS = {
     "crayonrails/system/line_file.py": "the writer of lines",
     "agent/papers/rulebook/database.py": "SQLite changes a rulebook in transactions",
     "server_stub/storage/claims.py": "a lock file, which stays empty",
-    "crayonrails/arena/watchdog.py": "the fault handler writes a temporary file as the process dies",
+    "crayonrails/pool/watchdog.py": "the fault handler writes a temporary file as the process dies",
 }
 
 WRITERS = re.compile(

@@ -1,14 +1,16 @@
-"""The limits that Linux's control groups put on a process, as in a container."""
+"""Counts the cores that this process may use, within the CPU quotas of Linux's control groups."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 
-def cpu_quotas(proc: Path) -> list[float]:
-    """Each limit on the CPU time of the process with this folder in /proc, in cores."""
-    return [quota for folder in _cgroup_folders(proc) if (quota := _quota(folder))]
+def core_count(proc: Path = Path("/proc/self")) -> int:
+    """A container's quota is rounded up."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min([cores, *(math.ceil(quota) for folder in _cgroup_folders(proc) if (quota := _quota(folder)))])
 
 
 def _cgroup_folders(proc: Path) -> Iterator[Path]:
@@ -35,7 +37,7 @@ def _cgroup_folders(proc: Path) -> Iterator[Path]:
 
 
 def _quota(folder: Path) -> float | None:
-    """In cores. A group with no limit holds `max` in version 2, and -1 in version 1."""
+    """The quota in cores. A group with no limit holds `max` in version 2, and -1 in version 1."""
     for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
         with suppress(OSError, ValueError):
             quota, period = (int(word) for name in names for word in (folder / name).read_bytes().split())
