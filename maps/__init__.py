@@ -1,1 +1,1 @@
-"""The shipped boards, the board generator and the drawing of boards."""
+"""The shipped boards, and the tools that generate, check and draw boards and decks."""

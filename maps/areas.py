@@ -1,8 +1,12 @@
-"""Sets of places on the grid: land masses, shores and interiors."""
+"""Sets of places on the grid: land masses, shores, interiors and sites for cities."""
 
 from collections.abc import Iterable, Set
 
+from crayonrails.boardfile import Size
 from crayonrails.hexgrid import Milepost, neighbours, within
+
+MIN_CITY_GAP = 3  # steps between centres
+MIN_WAYS_IN: dict[Size, int] = {"small": 3, "medium": 4, "major": 6}
 
 
 def grid(cols: int, rows: int) -> list[Milepost]:
@@ -10,7 +14,7 @@ def grid(cols: int, rows: int) -> list[Milepost]:
 
 
 def regions(places: Iterable[Milepost]) -> list[set[Milepost]]:
-    """The connected parts of `places`, the largest first, and of equal ones the topmost."""
+    """The connected components of `places`, from the largest down. The topmost comes first in a tie."""
     left = set(places)
     parts = []
     for first in sorted(left, key=lambda at: (at[1], at[0])):
@@ -25,8 +29,9 @@ def regions(places: Iterable[Milepost]) -> list[set[Milepost]]:
     return sorted(parts, key=len, reverse=True)
 
 
-def ways_in(at: Milepost, land: Set[Milepost]) -> int:
-    return sum(near in land for near in neighbours(at))
+def has_room(at: Milepost, size: Size, land: Set[Milepost]) -> bool:
+    """Whether a city here would have a way in for every player that it admits (R29, R30)."""
+    return at in land and sum(near in land for near in neighbours(at)) >= MIN_WAYS_IN[size]
 
 
 def shallows(land: Set[Milepost]) -> set[Milepost]:

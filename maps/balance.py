@@ -8,27 +8,26 @@ import msgspec
 from msgspec import Struct
 
 from crayonrails.actions import Discard
-from crayonrails.arena import Arena, GameRecord, named_entrants, schedule
+from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.board import Board
 from crayonrails.errors import BadInput
 from crayonrails.events import Built, Crossed, Delivered, FerryBuilt, Moved, PickedUp, Placed, RentPaid
 from crayonrails.hexgrid import Milepost
 from crayonrails.log import Entry
 from crayonrails.system.console import progress
+from maps.summary import report
 
-_USUAL_TURNS = (35, 90)
-_MOST_DISCARDS_A_DELIVERY = 0.6
-_DOMINANCE = 3
-"""So many times an even share is too much for one good or one starting city."""
-_LEAST_DOMINANT_START = 0.4
-_LEAST_EXPECTED = 5
-"""A city or a good is called idle only if an even share would have given it this many deliveries."""
+_MIN_TURNS, _MAX_TURNS = 35, 90
+_MAX_DISCARDS_PER_DELIVERY = 0.6
+_DOMINANCE = 3  # A good or a starting city is dominant above this multiple of an even share.
+_MIN_DOMINANT_START_SHARE = 0.4
+_MIN_EXPECTED_COUNT = 5  # With fewer to expect, a count says nothing.
 _SIGNIFICANCE = 0.05
-_NAMED = 5
+_MAX_NAMED = 5
 
 
 class Balance(Struct, frozen=True):
-    """The means are for one player in one game. The counts cover all games, with the greatest first."""
+    """Means are for one player in one game. Counts cover all the games, in falling order."""
 
     bot: str
     players: int
@@ -45,14 +44,14 @@ class Balance(Struct, frozen=True):
     starts: dict[str, int]
     deliveries_by_good: dict[str, int]
     stops_by_city: dict[str, int]
-    """Deliveries and pick-ups."""
+    """A stop is a delivery or a pick-up."""
     findings: list[str] = []
 
 
 class _Tally:
     def __init__(self, board: Board) -> None:
         self._board = board
-        self.totals: Counter[str] = Counter()
+        self.totals = Counter(deliveries=0, discards=0, income=0, building=0, rent=0)
         self.starts: Counter[str] = Counter()
         self.goods = Counter({good: 0 for good, sources in board.sources.items() if sources})
         self.cities = Counter(dict.fromkeys(board.cities, 0))
@@ -83,7 +82,7 @@ class _Tally:
 
 def measure_balance(board: Board, bot: str, players: int, games: int, seed: int, workers: int | None) -> Balance:
     table = tuple(named_entrants([bot] * players))
-    # Equal bots would play one deal alike in every rotation, so each game is a deal of its own.
+    # Rotating identical bots would repeat the same game, so only one rotation of each deal is played.
     fixtures = schedule(board, table, games * players, seed)[::players]
     tally, records = _Tally(board), []
     with Arena(workers) as arena, progress("games", games) as advance:
@@ -93,7 +92,25 @@ def measure_balance(board: Board, bot: str, players: int, games: int, seed: int,
             tally.add(record.log or "")
             records.append(msgspec.structs.replace(record, log=None))
             advance()
-    balance = _summed(table[0].name, players, records, tally)
+    turns = [record.turns for record in records if record.winner]
+    means = {name: round(total / games / players, 2) for name, total in tally.totals.items()}
+    balance = Balance(
+        bot=table[0].name,
+        players=players,
+        games=games,
+        unfinished=games - len(turns),
+        mean_turns=round(fmean(turns), 1) if turns else None,
+        turns_deviation=round(pstdev(turns), 1) if turns else None,
+        wins_by_seat=[sum(game.winner == game.players[seat].name for game in records) for seat in range(players)],
+        mean_deliveries=means["deliveries"],
+        mean_discards=means["discards"],
+        mean_income=means["income"],
+        mean_building=means["building"],
+        mean_rent=means["rent"],
+        starts=_ranked(tally.starts),
+        deliveries_by_good=_ranked(tally.goods),
+        stops_by_city=_ranked(tally.cities),
+    )
     return msgspec.structs.replace(balance, findings=list(_findings(balance)))
 
 
@@ -110,32 +127,7 @@ def describe_balance(balance: Balance) -> str:
     }
     title = f"Balance, from {balance.bot} playing {'solo' if balance.players == 1 else f'all {balance.players} seats'}"
     findings = [f"  ! {finding}" for finding in balance.findings] or ["  Nothing stands out."]
-    return "\n".join([title, *(f"  {key:<10} {text}" for key, text in lines.items()), *findings])
-
-
-def _summed(bot: str, players: int, records: list[GameRecord], tally: _Tally) -> Balance:
-    turns = [record.turns for record in records if record.winner]
-    totals = ("deliveries", "discards", "income", "building", "rent")
-    deliveries, discards, income, building, rent = (
-        round(tally.totals[each] / len(records) / players, 2) for each in totals
-    )
-    return Balance(
-        bot=bot,
-        players=players,
-        games=len(records),
-        unfinished=len(records) - len(turns),
-        mean_turns=round(fmean(turns), 1) if turns else None,
-        turns_deviation=round(pstdev(turns), 1) if turns else None,
-        wins_by_seat=[sum(game.winner == game.players[seat].name for game in records) for seat in range(players)],
-        mean_deliveries=deliveries,
-        mean_discards=discards,
-        mean_income=income,
-        mean_building=building,
-        mean_rent=rent,
-        starts=_ranked(tally.starts),
-        deliveries_by_good=_ranked(tally.goods),
-        stops_by_city=_ranked(tally.cities),
-    )
+    return "\n".join([report(title, lines), *findings])
 
 
 def _findings(balance: Balance) -> Iterator[str]:
@@ -143,27 +135,28 @@ def _findings(balance: Balance) -> Iterator[str]:
 
     if balance.unfinished:
         yield f"{balance.unfinished} games had no winner: raise start_cash or the payouts, or lower the goal"
-    if balance.mean_turns and not _USUAL_TURNS[0] <= balance.mean_turns <= _USUAL_TURNS[1]:
-        length, remedy = ("short", "raise") if balance.mean_turns < _USUAL_TURNS[0] else ("long", "lower")
+    if balance.mean_turns and not _MIN_TURNS <= balance.mean_turns <= _MAX_TURNS:
+        length, remedy = ("short", "raise") if balance.mean_turns < _MIN_TURNS else ("long", "lower")
         yield f"games are {length}, where about 55 turns is usual: {remedy} cash_to_win"
     wins = balance.wins_by_seat
-    if len(wins) > 1 and sum(wins) >= _LEAST_EXPECTED * len(wins) and chisquare(wins).pvalue < _SIGNIFICANCE:
+    if len(wins) > 1 and sum(wins) >= _MIN_EXPECTED_COUNT * len(wins) and chisquare(wins).pvalue < _SIGNIFICANCE:
         yield f"seat {wins.index(max(wins)) + 1} of {len(wins)} wins more often than luck explains"
-    if balance.mean_discards > _MOST_DISCARDS_A_DELIVERY * balance.mean_deliveries:
+    if balance.mean_discards > _MAX_DISCARDS_PER_DELIVERY * balance.mean_deliveries:
         yield "players discard often, so many cards are not worth serving: try --new-cards"
     even_start, goods = 1 / len(balance.stops_by_city), balance.deliveries_by_good
-    for city in _above(balance.starts, max(_DOMINANCE * even_start, _LEAST_DOMINANT_START)):
+    for city in _above(balance.starts, max(_DOMINANCE * even_start, _MIN_DOMINANT_START_SHARE)):
         yield f"too many trains start at {city}: give its goods a second source, or move it"
     for good in _above(goods, _DOMINANCE / max(len(goods), 1)):
         yield f"{good} is delivered over {_DOMINANCE} times as often as the average good"
     for counts, verdict in ((goods, "never delivered"), (balance.stops_by_city, "never served")):
         idle = [name for name, count in counts.items() if not count]
-        if idle and sum(counts.values()) >= _LEAST_EXPECTED * len(counts):
-            yield f"{verdict}: {', '.join(idle[:_NAMED])}" + f" and {len(idle) - _NAMED} more" * (len(idle) > _NAMED)
+        if idle and sum(counts.values()) >= _MIN_EXPECTED_COUNT * len(counts):
+            more = f" and {len(idle) - _MAX_NAMED} more" if len(idle) > _MAX_NAMED else ""
+            yield f"{verdict}: {', '.join(idle[:_MAX_NAMED])}{more}"
 
 
 def _above(counts: Mapping[str, int], share: float) -> list[str]:
-    """Those whose count passes this share by more than luck explains."""
+    """The names whose count exceeds this share by over two standard deviations."""
     expected = share * sum(counts.values())
     return [name for name, count in counts.items() if count > expected + 2 * (expected * max(1 - share, 0)) ** 0.5]
 
@@ -173,8 +166,7 @@ def _ranked(counts: Counter[str]) -> dict[str, int]:
 
 
 def _leaders(counts: Mapping[str, int]) -> str:
-    total = sum(counts.values())
-    if not total:
+    if not (total := sum(counts.values())):
         return "none"
     shares = [f"{name} {count / total:.0%}" for name, count in counts.items()]
-    return ", ".join(shares if len(shares) <= _NAMED else [*shares[:3], "...", *shares[-2:]])
+    return ", ".join(shares if len(shares) <= _MAX_NAMED else [*shares[:3], "...", *shares[-2:]])

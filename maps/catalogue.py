@@ -1,4 +1,4 @@
-"""The installed boards. Each function takes the text after the first colon of `--map`, which may be a stranger's."""
+"""The installed boards. Each function takes the text after the first colon of `--map`, which is untrusted."""
 
 import re
 from importlib.resources import files

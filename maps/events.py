@@ -1,38 +1,22 @@
 """The usual set of event cards, placed on a board."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from crayonrails.boardfile import (
-    CLEAR,
-    Area,
-    City,
-    Crossing,
-    Derailment,
-    DockStrike,
-    EventCard,
-    Flood,
-    Fog,
-    InlandStrike,
-    RailStrike,
-    Snow,
-    Storm,
-    Tax,
-)
+from crayonrails import boardfile
+from crayonrails.boardfile import CLEAR, Area, City, Crossing, EventCard
 from crayonrails.hexgrid import Milepost, hex_distance, within
 from crayonrails.names import MAX_NAME_LENGTH
 
-# A storm takes in the coast for this many steps each way from the point nearest its city.
-_STORM_FRONT = 5
+_STORM_FRONT = 5  # A storm covers the coast within this many steps of the point nearest its city.
 _DERAILMENTS = 5
 
 
-@dataclass(frozen=True)
-class EventSites:
+class EventSites(NamedTuple):
     """Where the cards strike. Each entry makes one card."""
 
     derailments: Sequence[tuple[City, City]]
@@ -69,25 +53,25 @@ def event_sites(
 def event_cards(sites: EventSites, coast: Sequence[Milepost]) -> tuple[EventCard, ...]:
     """A tax, a card for each site, and three strikes, of which two need a coast."""
     by_the_coast = (
-        DockStrike("Dock strike", Area(2, coast=tuple(coast))),
-        InlandStrike("Inland strike", Area(3, coast=tuple(coast))),
+        boardfile.DockStrike("Dock strike", Area(2, coast=tuple(coast))),
+        boardfile.InlandStrike("Inland strike", Area(3, coast=tuple(coast))),
     )
     cards: tuple[EventCard, ...] = (
         *(by_the_coast if coast else ()),
-        RailStrike("Rail strike"),
-        Tax("Profits tax"),
+        boardfile.RailStrike("Rail strike"),
+        boardfile.Tax("Profits tax"),
         *(
-            Derailment(f"Derailments near {a.name} and {b.name}", Area(radius, (a.name, b.name)))
+            boardfile.Derailment(f"Derailments near {a.name} and {b.name}", Area(radius, (a.name, b.name)))
             for (a, b), radius in zip(sites.derailments, cycle((3, 2)))
         ),
         *(
-            Snow(f"Snow round {city.name}", Area(radius, (city.name,)), ("mountain", "alpine"))
+            boardfile.Snow(f"Snow round {city.name}", Area(radius, (city.name,)), ("mountain", "alpine"))
             for city, radius in zip(sites.snows, cycle((6, 5, 4, 4)))
         ),
-        *(Fog(f"Fog round {city.name}", Area(4, (city.name,))) for city in sites.fogs),
-        *(Flood(f"The {river} floods", river) for river in sites.flooding_rivers),
+        *(boardfile.Fog(f"Fog round {city.name}", Area(4, (city.name,))) for city in sites.fogs),
+        *(boardfile.Flood(f"The {river} floods", river) for river in sites.flooding_rivers),
         *(
-            Storm(f"Storm off {city.name}", Area(radius, coast=_coast_near(city, coast)), derails)
+            boardfile.Storm(f"Storm off {city.name}", Area(radius, coast=_coast_near(city, coast)), derails)
             for city, (radius, derails) in zip(sites.storms, cycle(((4, True), (5, False), (4, False))))
         ),
     )

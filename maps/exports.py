@@ -15,9 +15,8 @@ from crayonrails.system.atomic import check_output, make_folder, write_outputs
 from crayonrails.system.console import progress
 from crayonrails.system.files import located
 from maps.deck import generate_cards
-from maps.distances import Hauls, measure_hauls
-from maps.drawing.picture import draw_board
-from maps.drawing.tints import draw_regions
+from maps.drawing.picture import draw_board, draw_regions
+from maps.hauls import measure_hauls
 from maps.regions import Division
 from maps.serialize import board_text, deck_text
 
@@ -35,15 +34,19 @@ def export(
     overwrite: bool,
     division: Division | None = None,
 ) -> list[Path]:
-    """Returns the files written. If one is in the way or does not fit, none is written."""
+    """Returns the paths written. If any file cannot be written, none is."""
     jobs: list[_Job] = []
     if decks:
         hauls = measure_hauls(board)
-        jobs += [(decks / f"{seed}.json", partial(_deck, board, seed, deck_size, hauls)) for seed in deck_seeds]
+
+        def deck(seed: int) -> str:
+            return deck_text(generate_cards(board, seed, deck_size, hauls))
+
+        jobs += [(decks / f"{seed}.json", partial(deck, seed)) for seed in deck_seeds]
     if svg:
         jobs.append((svg, partial(draw_regions, board, division) if division else partial(draw_board, board)))
     if out:
-        jobs.append((out, partial(board_text, _under_its_rules(board))))
+        jobs.append((out, partial(board_text, _with_overrides(board))))
     paths = [path for path, _ in jobs]
     _check_free(paths, overwrite)
     with progress("files", len(jobs)) as advance:
@@ -52,7 +55,7 @@ def export(
 
 
 def _texts(jobs: Sequence[_Job], advance: Callable[[], None]) -> Iterator[tuple[Path, str]]:
-    """One at a time, since ten thousand decks should not be held in memory."""
+    """Makes one text at a time, since ten thousand decks should not be held in memory."""
     for path, make_text in jobs:
         text = make_text()
         make_folder(path.parent)
@@ -71,12 +74,8 @@ def _check_free(paths: Sequence[Path], overwrite: bool) -> None:
             check_output(path, overwrite)
 
 
-def _deck(board: Board, seed: int, size: int | None, hauls: Hauls) -> str:
-    return deck_text(generate_cards(board, seed, size, hauls))
-
-
-def _under_its_rules(board: Board) -> BoardFile:
-    """The board's file, with the overrides that it was loaded under made its own."""
+def _with_overrides(board: Board) -> BoardFile:
+    """The board's file, including the rule overrides that it was loaded with."""
     file = board.file
     if board.rules == resolve_rules(len(board.majors), file.rules, {}):
         return file

@@ -1,7 +1,7 @@
-"""Lays water between mileposts.
+"""Lays rivers, lakes and inlets between mileposts.
 
-A river runs from corner to corner, a corner being the point between three mileposts that are all neighbours. Each
-such step crosses one edge, so the edges form a chain with no gap for track to slip through.
+A corner is the point between three neighbouring mileposts. A river runs from corner to corner and crosses one edge at
+each step, so track cannot slip through it.
 """
 
 import math
@@ -30,7 +30,7 @@ def corner_point(corner: Corner) -> Point:
 
 
 class Waterways:
-    """The crossings of one board, laid one after another so that a later river can flow into an earlier one."""
+    """A board's crossings, laid in order so that a later river can flow into an earlier one."""
 
     def __init__(self, land: Collection[Milepost]) -> None:
         self._land = land

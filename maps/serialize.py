@@ -1,10 +1,17 @@
 """Board and deck files as text, with one terrain row, city or card to a line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import msgspec
 
-from crayonrails.boardfile import BoardFile, DeckCard
+from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN, NO_MILEPOST, BoardFile, DeckCard
+from crayonrails.hexgrid import Milepost
+
+TERRAIN_NAMES = {CLEAR: "clear", MOUNTAIN: "mountain", ALPINE: "alpine"}
+
+
+def terrain_rows(terrain: Mapping[Milepost, str], cols: int, rows: int) -> tuple[str, ...]:
+    return tuple("".join(terrain.get((col, row), NO_MILEPOST) for col in range(cols)) for row in range(rows))
 
 
 def board_text(file: BoardFile) -> str:

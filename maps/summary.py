@@ -1,4 +1,4 @@
-"""A board's figures."""
+"""The figures that `map` prints for a board and its deck."""
 
 import statistics
 from collections import Counter
@@ -7,13 +7,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from crayonrails.board import Board
-from maps.distances import measure_hauls
-from maps.pairing import is_opening
-from maps.payouts import BY_PRICE, BY_STEPS, Line
-from maps.terrain import TERRAIN_NAMES
+from maps.hauls import BY_PRICE, BY_STEPS, PayoutLine, measure_hauls
+from maps.serialize import TERRAIN_NAMES
 
 
-class Fit(Struct, frozen=True):
+class PayoutFit(Struct, frozen=True):
     """The least-squares line payout = base + rate × distance."""
 
     base: float
@@ -21,7 +19,7 @@ class Fit(Struct, frozen=True):
     r_squared: float
     mean_distance: float
     share_of_usual: float
-    """What the deck pays, over what the usual line gives for the same distances."""
+    """The deck's mean payout, over the usual payout for the same distances."""
 
 
 class DeckSummary(Struct, frozen=True):
@@ -31,13 +29,13 @@ class DeckSummary(Struct, frozen=True):
     most_payout: int
     payout_deviation: float
     opening_cards: int
-    """Those with a demand whose track the starting cash pays for."""
-    by_price: Fit | None
-    by_steps: Fit | None
-    """None where all the distances or all the payouts are equal."""
+    """The cards with a demand whose track the starting cash pays for."""
+    by_price: PayoutFit | None
+    by_steps: PayoutFit | None
+    """A fit is None if all the distances or all the payouts are equal."""
 
 
-class Summary(Struct, frozen=True):
+class BoardSummary(Struct, frozen=True):
     name: str
     columns: int
     rows: int
@@ -52,28 +50,28 @@ class Summary(Struct, frozen=True):
     deck: DeckSummary
 
 
-def summarise(board: Board) -> Summary:
+def summarise(board: Board) -> BoardSummary:
     file = board.file
     marks = Counter(board.terrain.values())
-    sizes = Counter(city.size for city in file.cities)
-    waters = Counter(kind for _, kind in {(crossing.name, crossing.kind) for crossing in file.crossings})
-    return Summary(
+    sizes = Counter[str](city.size for city in file.cities)
+    waters = Counter[str](kind for _, kind in {(crossing.name, crossing.kind) for crossing in file.crossings})
+    return BoardSummary(
         name=board.name,
         columns=max(map(len, file.terrain)),
         rows=len(file.terrain),
         mileposts=len(board.terrain),
         terrain={name: round(marks[mark] / len(board.terrain), 4) for mark, name in TERRAIN_NAMES.items()},
-        cities={"major": sizes["major"], "medium": sizes["medium"], "small": sizes["small"]},
+        cities={size: sizes[size] for size in ("major", "medium", "small")},
         goods=len(file.chips),
         chips=sum(file.chips.values()),
-        crossings={"river": waters["river"], "lake": waters["lake"], "inlet": waters["inlet"]},
+        crossings={kind: waters[kind] for kind in ("river", "lake", "inlet")},
         ferries=len(file.ferries),
         events=len(file.events),
         deck=_summarise_deck(board),
     )
 
 
-def describe(summary: Summary) -> str:
+def describe(summary: BoardSummary) -> str:
     deck = summary.deck
     lines = {
         "mileposts": f"{summary.mileposts:,} on {summary.columns} columns and {summary.rows} rows",
@@ -87,7 +85,11 @@ def describe(summary: Summary) -> str:
         "by price": _describe_fit(deck.by_price, "price"),
         "by steps": _describe_fit(deck.by_steps, "steps"),
     }
-    return "\n".join([f"{summary.name} is a valid board", *(f"  {key:<10} {text}" for key, text in lines.items())])
+    return report(f"{summary.name} is a valid board", lines)
+
+
+def report(title: str, lines: dict[str, str]) -> str:
+    return "\n".join([title, *(f"  {key:<10} {text}" for key, text in lines.items())])
 
 
 def _summarise_deck(board: Board) -> DeckSummary:
@@ -100,18 +102,18 @@ def _summarise_deck(board: Board) -> DeckSummary:
         mean_payout=round(statistics.fmean(payouts), 2),
         most_payout=max(payouts),
         payout_deviation=round(statistics.pstdev(payouts), 2),
-        opening_cards=sum(any(is_opening(board, haul) for haul in card) for card in by_card),
+        opening_cards=sum(any(haul.can_open(board) for haul in card) for card in by_card),
         by_price=_fit([haul.price for card in by_card for haul in card], payouts, BY_PRICE),
         by_steps=_fit([haul.steps for card in by_card for haul in card], payouts, BY_STEPS),
     )
 
 
-def _fit(distances: Sequence[int], payouts: Sequence[int], usual: Line) -> Fit | None:
+def _fit(distances: Sequence[int], payouts: Sequence[int], usual: PayoutLine) -> PayoutFit | None:
     if len(set(distances)) == 1 or len(set(payouts)) == 1:
         return None
     rate, base = statistics.linear_regression(distances, payouts)
     mean_distance = statistics.fmean(distances)
-    return Fit(
+    return PayoutFit(
         base=round(base, 2),
         rate=round(rate, 3),
         r_squared=round(statistics.correlation(distances, payouts) ** 2, 3),
@@ -120,7 +122,7 @@ def _fit(distances: Sequence[int], payouts: Sequence[int], usual: Line) -> Fit |
     )
 
 
-def _describe_fit(fit: Fit | None, distance: str) -> str:
+def _describe_fit(fit: PayoutFit | None, distance: str) -> str:
     if fit is None:
         return "too little variety for a fit"
     return (

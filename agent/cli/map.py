@@ -1,7 +1,7 @@
 """The `map` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -30,11 +30,11 @@ _BESIDE_CHECK = ("check", "board", "board_name", "rule_settings", "as_json")
 @click.option("--out", type=PATH, help="Save the board as a board file.")
 @click.option("--decks", type=PATH, help="Write newly generated decks to this folder.")
 @click.option("--count", type=click.IntRange(1, MAX_DECKS), default=10, show_default=True, help="How many decks.")
-@click.option("--seed", type=int, default=1, show_default=True, help="For new cards, events and games; decks count up.")
+@click.option("--seed", type=int, default=1, show_default=True, help="For cards, events, games and the first deck.")
 @click.option("--cities", type=int, help="How many cities a generated board has.")
 @click.option("--cards", type=int, help="How many demand cards a generated board, a new deck or --new-cards has.")
-@click.option("--check", is_flag=True, help="List every mistake, or else what may spoil a game, and do nothing more.")
-@click.option("--new-cards", is_flag=True, help="Give the board a balanced set of demand cards. It need have none.")
+@click.option("--check", is_flag=True, help="Only list the board's mistakes, or else what may spoil a game.")
+@click.option("--new-cards", is_flag=True, help="Give the board a new, balanced set of demand cards.")
 @click.option("--new-events", is_flag=True, help="Give the board the usual event cards.")
 @click.option("--balance", is_flag=True, help="Report how the board plays, from a bot's games against itself.")
 @click.option("--games", type=click.IntRange(1, 100_000), default=40, show_default=True, help="For --balance.")
@@ -75,10 +75,6 @@ def map_command(
     new_cards: bool,
     new_events: bool,
     balance: bool,
-    games: int,
-    players: int,
-    bot: str,
-    workers: int | None,
     regions: bool,
     method: str,
     region_count: int,
@@ -86,29 +82,33 @@ def map_command(
     list_boards: bool,
     force: bool,
     as_json: bool,
+    **balance_options: Any,
 ) -> None:
     """Check, draw, save, import or generate a board.
 
     BOARD is the same as --map: north-america, simple, generated:SEED, generated:SEED:COLSxROWS or a board file.
     """
+    if list_boards:
+        _list_boards(as_json)
+        return
     import msgspec
 
     from crayonrails.rules import parse_overrides
     from crayonrails.system.console import note, print_json, say
+    from maps.check import print_check
+    from maps.draft import with_new_cards, with_new_events
     from maps.exports import export
-    from maps.reports import print_check, print_regions
+    from maps.regions import print_regions
     from maps.summary import describe, summarise
 
-    if list_boards:
-        _list_boards(as_json)
-        return
     _check_usage()
     name = board_name if board is None else board
     if check:
         print_check(name, parse_overrides(rule_settings), as_json)
         return
     chosen = _board(name, game_folder, rule_settings, cities, None if decks or new_cards else cards, new_cards)
-    chosen = _renewed(chosen, seed, cards, new_cards, new_events)
+    chosen = with_new_cards(chosen, seed, cards) if new_cards else chosen
+    chosen = with_new_events(chosen, seed) if new_events else chosen
     division = None
     if regions:
         from agent.papers.biome.atlas import find_regions
@@ -122,7 +122,7 @@ def map_command(
     if balance:
         from maps.balance import describe_balance, measure_balance
 
-        played = measure_balance(chosen, bot, players, games, seed, workers)
+        played = measure_balance(chosen, seed=seed, **balance_options)
     if as_json:
         reports = {key: report for key, report in (("division", division), ("balance", played)) if report}
         print_json(msgspec.structs.asdict(summary) | reports | {"written": [str(path) for path in written]})
@@ -155,7 +155,7 @@ def _check_usage() -> None:
         )
     others = click.get_current_context().params.keys() - _BESIDE_CHECK
     if _was_given("check") and any(map(_was_given, others)):
-        raise click.UsageError("--check goes with no option but --rule and --json")
+        raise click.UsageError("--check goes only with --rule and --json")
 
 
 def _was_given(parameter: str) -> bool:
@@ -178,7 +178,7 @@ def _board(
     from crayonrails.system.files import located
     from maps.catalogue import generated
     from maps.draft import draft_board
-    from maps.eurorails.convert import import_board
+    from maps.eurorails.importer import import_board
 
     family, _, argument = name.partition(":")
     if fold(family) == "generated":
@@ -196,27 +196,13 @@ def _board(
     return chosen_board(name, rule_settings)
 
 
-def _renewed(board: "Board", seed: int, cards: int | None, new_cards: bool, new_events: bool) -> "Board":
-    from msgspec import to_builtins
-
-    from crayonrails.board import Board
-    from maps.draft import with_new_cards, with_new_events
-
-    if new_cards:
-        board = Board(with_new_cards(board, seed, cards), to_builtins(board.rules))
-    if new_events:
-        board = Board(with_new_events(board, seed), to_builtins(board.rules))
-    return board
-
-
 def _list_boards(as_json: bool) -> None:
     import inspect
 
     from crayonrails.loader.load import BOARDS
     from crayonrails.system.console import print_json, say
 
-    boards = BOARDS
-    about = {name: (inspect.getdoc(boards.load(name)) or "").partition("\n")[0] for name in boards.installed}
+    about = {name: (inspect.getdoc(BOARDS.load(name)) or "").partition("\n")[0] for name in BOARDS.installed}
     if as_json:
         print_json({"boards": [{"name": name, "description": text} for name, text in about.items()]})
     else:

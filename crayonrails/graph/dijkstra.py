@@ -47,7 +47,7 @@ def dijkstra(first: Ints, head: Ints, weight: Floats, sources: Sequence[int] | L
     if "numba" in sys.modules or nodes > _MAX_INTERPRETED_GRAPH or _nodes_searched > _MAX_INTERPRETED_NODES:
         _kernel()(*arrays)
     else:
-        _search(*map(memoryview, arrays))  # A memoryview gives Python's own numbers, which are faster than numpy's.
+        _search(*(array.data for array in arrays))  # Memoryviews give Python's numbers, which are faster than numpy's.
     return tree
 
 

@@ -1,1 +1,1 @@
-"""Draws boards as SVG. `picture.draw_board` is the way in, and `canvas.pixel` places a milepost."""
+"""Draws boards as SVG. Start at `picture.draw_board`."""

@@ -1,4 +1,4 @@
-"""Finds each label a place clear of the other labels and of the cities."""
+"""Chooses a board's labels, and places each clear of the others and of the cities."""
 
 import math
 import unicodedata
@@ -7,15 +7,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from maps.drawing.canvas import container, element
-from maps.drawing.symbols import LAND
-from maps.plane import Point
+from crayonrails.board import Board
+from crayonrails.boardfile import City
+from maps.drawing import outlines, symbols
+from maps.drawing.canvas import container, element, pixel
+from maps.plane import ROW_HEIGHT, Point
 
 _LINE_HEIGHT = 1.08
 _CELL = 100  # pixels
-# Below and above first, where a label is most plainly its symbol's, even off centre; then beside, then at the corners.
+# A label reads best below or above its symbol, even off centre. The sides and the corners are tried after those.
 _DIRECTIONS = (*product((0, 0.3, -0.3, 0.6, -0.6), (1, -1)), (1, 0), (-1, 0), *product((1, -1), repeat=2))
 _GAPS = 1.5, 7, 14
+_RANK = {"major": 0, "medium": 1, "small": 2}
+_SQUEEZED = 0.75
+# The largest scale of lettering at which each of these is still labelled.
+_GOODS_UP_TO, _RIVERS_UP_TO, _TOWNS_UP_TO = 1.2, 1.6, 3
 
 
 class Text(NamedTuple):
@@ -52,8 +58,40 @@ class Box(NamedTuple):
         return max(width, 0) * max(height, 0)
 
 
-class Labels:
-    """Labels are placed first come, first served, inside `frame`."""
+def label_board(board: Board, frame: Box, scale: float = 1) -> str:
+    """A large `scale` is for a zoomed-out picture. It leaves out minor labels and any that do not fit."""
+    labels, is_complete = _Layout(frame), scale <= _GOODS_UP_TO
+    cities = [city for city in board.file.cities if city.size == "major" or scale <= _TOWNS_UP_TO]
+    boxes = {city: _box_of(board, city) for city in sorted(cities, key=lambda city: _RANK[city.size])}
+    for box in boxes.values():
+        labels.reserve(box)
+    straits = (edge for water in board.file.crossings if water.kind != "river" for edge in water.edges)
+    for point in (*map(pixel, board.ferry_links), *map(outlines.middle, (*straits, *board.ferries))):
+        if is_complete:
+            labels.reserve(Box.around(point, 5, 5))
+    for city, box in boxes.items():
+        name = Text(city.name, scale * (15 if city.size == "major" else 12), symbols.INK, "bold")
+        goods = [Text(good, scale * 10.5, symbols.GOODS) for good in city.goods if is_complete]
+        if not labels.add([name, *goods], [box], optional=not is_complete):
+            labels.add([name._replace(size=_SQUEEZED * name.size)], [box], optional=True)
+    for ferry in board.file.ferries if scale <= _TOWNS_UP_TO else ():
+        cost = Text(str(ferry.cost), scale * 12, symbols.FERRY, "bold")
+        labels.add([cost], [Box.around(outlines.middle(ferry.ends), 5, 5)], optional=not is_complete)
+    for crossing in board.file.crossings:
+        if crossing.kind == "river" and scale <= _RIVERS_UP_TO:
+            name = Text(crossing.name, scale * 11, symbols.WATER_NAME, style="italic")
+            lower_half = crossing.edges[len(crossing.edges) // 2 :]
+            labels.add([name], (Box.around(outlines.middle(edge), 2, 2) for edge in lower_half[:8]), optional=True)
+    return labels.markup(halo=3 * scale)
+
+
+def _box_of(board: Board, city: City) -> Box:
+    radius = symbols.city_radius(city.size, board.rules.major_city_radius)
+    return Box.around(pixel(city.at), radius, radius * (ROW_HEIGHT if city.size == "major" else 1))
+
+
+class _Layout:
+    """Places labels greedily inside `frame`, in the order that they are added."""
 
     def __init__(self, frame: Box) -> None:
         self._frame = frame
@@ -64,15 +102,12 @@ class Labels:
         for cell in _cells(box):
             self._taken[cell].append(box)
 
-    def add(self, lines: Sequence[Text], symbols: Iterable[Box], *, optional: bool = False) -> bool:
-        """Puts `lines` beside one of `symbols`. With no clear place it takes the best, or none if `optional`.
-
-        Returns whether it found a place.
-        """
-        candidates = [box for symbol in symbols for box in _places(lines, symbol)]
-        box = next((box for box in candidates if not self._clash(box)), None)
+    def add(self, lines: Sequence[Text], anchors: Iterable[Box], *, optional: bool = False) -> bool:
+        """Puts `lines` beside an anchor and returns whether it did. An `optional` label may overlap nothing."""
+        candidates = [box for anchor in anchors for box in _places(lines, anchor)]
+        box = next((box for box in candidates if not self._overlap(box)), None)
         if box is None and not optional:
-            box = min(candidates, key=self._clash)
+            box = min(candidates, key=self._overlap)
         if box is not None:
             self.reserve(box)
             self._placed.append((box, lines))
@@ -85,9 +120,9 @@ class Labels:
             for text in lines:
                 texts.append(text.markup((box.left + box.right) / 2, top + 0.85 * text.size))
                 top += _LINE_HEIGHT * text.size
-        return container("g", *texts, id="labels", stroke=LAND, stroke_width=halo, paint_order="stroke")
+        return container("g", *texts, id="labels", stroke=symbols.LAND, stroke_width=halo, paint_order="stroke")
 
-    def _clash(self, box: Box) -> float:
+    def _overlap(self, box: Box) -> float:
         near = dict.fromkeys(other for cell in _cells(box) for other in self._taken.get(cell, ()))
         return box.overlap(box) - box.overlap(self._frame) + sum(map(box.overlap, near))
 

@@ -1,4 +1,4 @@
-"""The service `picture`: a board in layers, for the page."""
+"""A board's picture in separate layers, for the page."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,15 +8,14 @@ from crayonrails.boardfile import Flood, InlandStrike
 from crayonrails.display.picture import Lettering, Picture
 from maps.drawing import outlines, symbols
 from maps.drawing.canvas import MARGIN, STEP, pixel
-from maps.drawing.legend import legend_entries
-from maps.drawing.lettering import label_board
-from maps.drawing.picture import draw_ground, frame_of
+from maps.drawing.labels import label_board
+from maps.drawing.picture import draw_ground, frame_of, legend_entries
 
-_MOST_AREA_BYTES = 4 * 2**20
-"""A board may have a thousand cards that each cover it. Those beyond this go undrawn."""
+_MAX_AREA_BYTES = 4 * 2**20
+"""A thousand event cards may each cover the board. Areas past this limit are not drawn."""
 
 _LETTER_SCALES = {1.6: 0.7, 1.15: 0.9, 0.88: 1.1, 0.7: 1.3, 0.56: 1.55, 0.42: 1.75, 0.34: 2.2, 0.26: 2.8, 0.14: 5, 0: 9}
-"""By the least zoom: from afar the letters grow, so that they stay legible."""
+"""Maps a minimum zoom to a scale. Letters grow as the page zooms out, so that they stay legible."""
 
 
 @lru_cache(maxsize=8)
@@ -30,7 +29,7 @@ def draw_layers(board: Board) -> Picture:
 
 
 def _areas(board: Board) -> Iterator[str]:
-    room = _MOST_AREA_BYTES
+    room = _MAX_AREA_BYTES
     for index in range(len(board.file.events)):
         area = _area(board, index) if room > 0 else ""
         room -= len(area)

@@ -24,12 +24,12 @@ def shores(land: Set[Milepost]) -> str:
 
 def waterway(edges: Iterable[Edge], land: Set[Milepost]) -> str:
     """A line that crosses each edge at its middle, in whatever order the edges come."""
-    fords: defaultdict[Corner, list[Point]] = defaultdict(list)
+    midpoints: defaultdict[Corner, list[Point]] = defaultdict(list)
     for edge in sorted({edge_between(ends[0], ends[1]) for ends in edges}):
         for corner in corners_of(edge):
-            fords[corner].append(middle(edge))
+            midpoints[corner].append(middle(edge))
     paths = []
-    for corner, points in fords.items():
+    for corner, points in midpoints.items():
         bend = plane_pixel(corner_point(corner))
         ends = points + [between(bend, pixel(at), 0.6) for at in sorted(corner) if at not in land]
         if len(ends) == 2:

@@ -1,23 +1,25 @@
-"""Puts a board's picture together."""
+"""Draws a whole board, with its legend and optionally its regions."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from colorsys import hls_to_rgb
 
-from crayonrails.board import Board
+from crayonrails.board import CITY_PRICE, TERRAIN_PRICE, Board
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN
 from crayonrails.hexgrid import Milepost
 from maps.areas import regions
 from maps.drawing import outlines, symbols
-from maps.drawing.canvas import MARGIN, STEP, container, element, line, pixel
-from maps.drawing.labels import Box
-from maps.drawing.legend import draw_legend
-from maps.drawing.lettering import label_board
+from maps.drawing.canvas import MARGIN, STEP, container, element, line, pixel, xy
+from maps.drawing.labels import Box, Text, label_board
 from maps.plane import Point
+from maps.regions import Division
+from maps.serialize import TERRAIN_NAMES
 
-_LEAST_WIDTH = 360
-# Enough to carry the land out of the frame.
-_ROWS_BEYOND = 3
+_MIN_WIDTH = 360
+_ROWS_BEYOND = 3  # These are enough to carry the land out of the frame.
 _BLOCK = 12
+_PADDING, _LEGEND_ROW, _SYMBOL_WIDTH, _KEY_ROW, _SWATCH = 20, 26, 38, 24, 16  # pixels
+_GOLDEN_ANGLE = 0.382  # As a share of the colour wheel. Each new hue falls in the widest gap.
 
 
 def draw_board(board: Board, overlay: str = "") -> str:
@@ -27,33 +29,26 @@ def draw_board(board: Board, overlay: str = "") -> str:
     `canvas.pixel` gives its coordinates.
     """
     frame = frame_of(board)
-    legend, legend_height = draw_legend(board, frame.bottom, frame.right)
+    legend, legend_height = _draw_legend(board, frame.bottom, frame.right)
+    title, ground, labels = element("title", board.name), draw_ground(board, frame), label_board(board, frame)
+    layers = title, *ground, container("g", overlay, id="overlay"), labels, legend
     width, height = round(frame.right), round(frame.bottom + legend_height)
-    document = container(
-        "svg",
-        element("title", board.name),
-        *draw_ground(board, frame),
-        container("g", overlay, id="overlay"),
-        label_board(board, frame),
-        legend,
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {width} {height}",
-        width=width,
-        height=height,
-        font_family="Helvetica, Arial, sans-serif",
-        stroke_linecap="round",
-        stroke_linejoin="round",
-    )
-    return document + "\n"
+    return _document(width, height, *layers, stroke_linecap="round", stroke_linejoin="round")
+
+
+def _document(width: int, height: int, *markup: str, **style: str) -> str:
+    root = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}"}
+    font = "Helvetica, Arial, sans-serif"
+    return container("svg", *markup, **root, width=width, height=height, font_family=font, **style) + "\n"
 
 
 def frame_of(board: Board) -> Box:
     right, bottom = (max(axis) + MARGIN for axis in zip(*map(pixel, board.terrain), strict=True))
-    return Box(0, 0, max(right, _LEAST_WIDTH), bottom)
+    return Box(0, 0, max(right, _MIN_WIDTH), bottom)
 
 
 def draw_ground(board: Board, frame: Box) -> Iterator[str]:
-    """All but the labels and the legend."""
+    """Yields every layer but the labels and the legend."""
     land = _drawn_land(board)
     shores = outlines.shores(land)
     yield element("rect", width=frame.right, height=frame.bottom, fill=symbols.SEA)
@@ -69,7 +64,7 @@ def draw_ground(board: Board, frame: Box) -> Iterator[str]:
 
 
 def _drawn_land(board: Board) -> set[Milepost]:
-    """Land on the first or the last row goes on out of the picture, as a continent does."""
+    """Land on the first or the last row continues out of the picture."""
     land = set(board.terrain)
     last = len(board.file.terrain) - 1
     for col, row in board.terrain:
@@ -89,3 +84,64 @@ def _marks(board: Board) -> Iterator[str]:
         blocks[CLEAR if at in board.stations else mark, at[0] // _BLOCK, at[1] // _BLOCK].append(pixel(at))
     for (mark, _, _), points in blocks.items():
         yield symbols.mileposts(mark, points)
+
+
+def _draw_legend(board: Board, top: float, width: float) -> tuple[str, float]:
+    """Returns the strip under the map, with the board's name and prices, and the strip's height."""
+    parts = [Text(board.name, 18, symbols.INK, "bold").markup(_PADDING, top + _LEGEND_ROW, "start")]
+    x: float = _PADDING
+    y = top + 2 * _LEGEND_ROW - 4
+    for caption, symbol in legend_entries(board).items():
+        text = Text(caption, 12, symbols.INK)
+        room = _SYMBOL_WIDTH + text.width + _PADDING
+        if x + room > width:
+            x, y = _PADDING, y + _LEGEND_ROW
+        parts.append(container("g", symbol, transform=f"translate({xy((x + _SYMBOL_WIDTH / 2, y))})"))
+        parts.append(text.markup(x + _SYMBOL_WIDTH + 2, y + 4, "start"))
+        x += room
+    height = y + _PADDING - top
+    paper = element("rect", y=top, width=width, height=height, fill=symbols.LAND, stroke=symbols.INK)
+    return container("g", paper, *parts, id="legend"), height
+
+
+def legend_entries(board: Board) -> dict[str, str]:
+    """Maps each caption to its symbol, drawn at the origin. Only what the board has is listed."""
+    file = board.file
+    origin, ends, dash = (0, 0), ((-11, 0), (11, 0)), "M-10 0h20"
+    marks = set(board.terrain.values())
+    entries = {
+        f"{name} {TERRAIN_PRICE[mark]}": symbols.mileposts(mark, [origin])
+        for mark, name in TERRAIN_NAMES.items()
+        if mark in marks
+    }
+    entries |= {f"{city.size} city {CITY_PRICE[city.size]}": symbols.city(city.size, origin) for city in file.cities}
+    entries |= {f"{water.kind} +{water.cost}": symbols.water(water.kind, dash) for water in file.crossings}
+    if file.ferries:
+        entries["ferry, at the cost shown"] = symbols.ferry(*ends)
+    if file.barriers:
+        entries["no building"] = symbols.barrier(dash)
+    return entries
+
+
+def draw_regions(board: Board, division: Division) -> str:
+    """The board as an SVG document, with its regions tinted and a key below."""
+    frame = frame_of(board)
+    width, top = round(frame.right), round(frame.bottom + _draw_legend(board, frame.bottom, frame.right)[1])
+    captions = [Text(f"{each.name}: richness {each.richness:.1f}", 12, symbols.INK) for each in division.regions]
+    column = max(caption.width for caption in captions) + _SWATCH + 2 * _PADDING
+    columns = max(int((width - _PADDING) // column), 1)
+    height = -(-len(captions) // columns) * _KEY_ROW + _PADDING
+    tints, key = [], [element("rect", width=width, height=height, fill=symbols.LAND, stroke=symbols.INK)]
+    for index, (region, caption) in enumerate(zip(division.regions, captions, strict=True)):
+        paint = {"fill": _colour(index), "fill_opacity": "0.4", "stroke": _colour(index)}
+        tints.append(element("path", d=outlines.shores(set(region.mileposts)), fill_rule="evenodd", **paint))
+        x, y = _PADDING + index % columns * column, (_PADDING + _KEY_ROW - _SWATCH) / 2 + index // columns * _KEY_ROW
+        key.append(element("rect", x=x, y=y, width=_SWATCH, height=_SWATCH, **paint))
+        key.append(caption.markup(x + _SWATCH + 6, y + 12, "start"))
+    picture = draw_board(board, container("g", *tints, id="regions"))
+    return _document(width, top + height, picture, container("g", *key, id="key", transform=f"translate(0 {top})"))
+
+
+def _colour(index: int) -> str:
+    channels = hls_to_rgb((0.14 + index * _GOLDEN_ANGLE) % 1, (0.5, 0.32, 0.62)[index % 3], 0.8)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)

@@ -12,7 +12,6 @@ SEA, SHALLOWS, WATER = "#b7d9ea", "#cfe8f2", "#4f9bc7"
 LAND, INK, HILLS = "#f8f1dc", "#2e2a25", "#a3855c"
 UPLAND, HIGHLAND, DOTS = "#ece0bf", "#dccba3", "#7d7565"
 CITY, GOODS, FERRY, WATER_NAME = "#cf3b30", "#2f6b3c", "#1f4e79", "#2f74a0"
-
 INNER_AREA = "#f0b3a2"
 
 TOWN_RADIUS = 8
@@ -45,7 +44,7 @@ def city(size: Size, point: Point, radius: float = TOWN_RADIUS) -> str:
     outline = f"M{'L'.join(corners)}Z"
     if radius < STEP:
         return element("path", d=outline, **style)
-    # Pale, so that mileposts and trains show on it.
+    # The inner area is pale, so that mileposts and trains show on it.
     return element("path", d=outline, fill=INNER_AREA, stroke=CITY, stroke_width=4) + city(size, point, STEP / 2.4)
 
 

@@ -1,1 +1,1 @@
-"""Invents boards from a seed. `board.generate_board` is the way in."""
+"""Generates boards from a seed. Start at `board.generate_board`."""

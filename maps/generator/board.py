@@ -9,11 +9,10 @@ from crayonrails.errors import BadInput
 from crayonrails.rules import Rules
 from maps.deck import with_cards
 from maps.events import event_cards, event_sites
-from maps.generator.cities import NoRoom, found_cities
+from maps.generator.cities import NoRoom, place_cities, place_names
 from maps.generator.land import shape_land
-from maps.generator.names import place_names
 from maps.generator.water import ferry_to, lay_rivers
-from maps.terrain import terrain_rows
+from maps.serialize import terrain_rows
 
 USUAL_SIDE = 60
 MIN_SIDE = 24
@@ -52,22 +51,22 @@ def generate_board(
     name = f"generated:{seed}" if cols == rows == USUAL_SIDE else f"generated:{seed}:{cols}x{rows}"
     for _ in range(_ATTEMPTS):
         with suppress(NoRoom):
-            return with_cards(_without_cards(name, cols, rows, cities, rng), seed, cards)
+            return with_cards(_board_without_cards(name, cols, rows, cities, rng), seed, cards)
     raise BadInput(f"{name} has no room for {cities} cities; ask for fewer, or for a larger board")
 
 
-def _check_range(what: str, value: int, least: int, most: int) -> None:
-    if not least <= value <= most:
-        raise BadInput(f"a generated board has {least:,} to {most:,} {what}, not {value:,}")
+def _check_range(what: str, value: int, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise BadInput(f"a generated board has {low:,} to {high:,} {what}, not {value:,}")
 
 
-def _without_cards(name: str, cols: int, rows: int, city_count: int, rng: Random) -> BoardFile:
+def _board_without_cards(name: str, cols: int, rows: int, city_count: int, rng: Random) -> BoardFile:
     stretch = math.sqrt(cols * rows) / USUAL_SIDE
     names = place_names(rng)
     land = shape_land(cols, rows, round(rng.uniform(1, 2.4) * stretch), rng)
     ferries = [ferry for island in land.islands if (ferry := ferry_to(island, land.mainland, next(names)))]
     majors = min(round(_USUAL_MAJORS * math.sqrt(stretch)), city_count // 3)
-    cities = found_cities(land, ferries, majors, city_count, names, rng)
+    cities = place_cities(land, ferries, majors, city_count, names, rng)
     crossings = lay_rivers(land, math.ceil(_USUAL_RIVERS * stretch), names, rng)
     # The way to the majors grows with the board's longer side, and so must the time allowed.
     turn_limit = round(Rules().turn_limit * max(cols, rows) / USUAL_SIDE)

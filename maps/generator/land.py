@@ -1,7 +1,7 @@
 """Shapes a mainland with lakes and mountains, and islands off its coast."""
 
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from crayonrails.hexgrid import Milepost, hex_distance, within
 from maps.areas import grid, regions, sea_coast
 from maps.plane import ROW_HEIGHT
 
-LAND_SHARE = 0.58
+_LAND_SHARE = 0.58
 _MOUNTAIN_SHARE = 0.23
 _ALPINE_SHARE = 0.02
 _STRAIT_WIDTH = 2
@@ -21,8 +21,7 @@ Field = NDArray[np.float64]
 """A value for each place, by row and column."""
 
 
-@dataclass(frozen=True)
-class Land:
+class Land(NamedTuple):
     terrain: dict[Milepost, str]
     mainland: set[Milepost]
     islands: list[set[Milepost]]
@@ -32,7 +31,7 @@ class Land:
 def shape_land(cols: int, rows: int, islands: int, rng: Random) -> Land:
     """There may be fewer islands than asked for, where the coast has no room."""
     height = _height(cols, rows, rng)
-    dry = (height > np.quantile(height, 1 - LAND_SHARE)).ravel().tolist()
+    dry = (height > np.quantile(height, 1 - _LAND_SHARE)).ravel().tolist()
     mainland = regions(at for at, is_dry in zip(grid(cols, rows), dry, strict=True) if is_dry)[0]
     offshore = _islands(mainland, cols, rows, islands, rng)
     mainland = regions(mainland - within(set().union(*offshore), _STRAIT_WIDTH))[0]

@@ -9,17 +9,16 @@ from scipy.spatial import KDTree
 
 from crayonrails.boardfile import CLEAR, Crossing, Ferry
 from crayonrails.hexgrid import Milepost, hex_distance, to_plane, within
-from maps.areas import interior, shallows
+from maps.areas import has_room, interior, shallows
 from maps.generator.land import Land
 from maps.plane import Point, between
 from maps.rivers import Waterways
-from maps.sites import has_room
 
-_SHORTEST_RIVER = 7  # edges
+_MIN_RIVER = 7  # edges
 _WIDE_STRETCH = 3  # edges
 _TRIES_PER_RIVER = 8
 _BEND_LENGTH = 4  # steps
-_LONGEST_FERRY = 8  # steps
+_MAX_FERRY = 8  # steps
 _FERRY_COSTS = 4, 12
 
 
@@ -38,11 +37,11 @@ def lay_rivers(land: Land, count: int, names: Iterator[str], rng: Random) -> tup
             continue
         mouth = shore[shore_finder.query(to_plane(spring))[1]]
         edges = waterways.course(_meander(to_plane(spring), mouth, rng))
-        if len(edges) < _SHORTEST_RIVER:
+        if len(edges) < _MIN_RIVER:
             continue
         name = next(names)
         drained |= within((a for a, _ in edges), 3)
-        if len(edges) >= _SHORTEST_RIVER + _WIDE_STRETCH:
+        if len(edges) >= _MIN_RIVER + _WIDE_STRETCH:
             if laid % 3 == 0 and coast.issuperset(edges[-1]):
                 waterways.add(f"{name} Firth", "inlet", edges[-_WIDE_STRETCH:])
                 edges = edges[:-_WIDE_STRETCH]
@@ -56,7 +55,7 @@ def lay_rivers(land: Land, count: int, names: Iterator[str], rng: Random) -> tup
 
 def ferry_to(island: Set[Milepost], mainland: Set[Milepost], name: str) -> Ferry | None:
     """The shortest crossing whose ends have as many ways in as a small city, unless it is too long."""
-    quays = [at for at in within(island, _LONGEST_FERRY) if has_room(at, "small", mainland)]
+    quays = [at for at in within(island, _MAX_FERRY) if has_room(at, "small", mainland)]
     landings = [at for at in island if has_room(at, "small", island)]
     crossings = [(hex_distance(*ends), ends) for ends in product(quays, landings)]
     if not crossings:

@@ -10,14 +10,13 @@ from msgspec import Struct
 
 from crayonrails.boardfile import ALPINE, MOUNTAIN, BoardFile, City, Size
 from crayonrails.hexgrid import Milepost, hex_distance, to_plane, within
-from maps.areas import grid, regions, sea_coast
+from maps.areas import MIN_CITY_GAP, grid, has_room, regions, sea_coast
 from maps.deck import with_cards
 from maps.events import EventSites, event_cards
 from maps.plane import Point, is_inside, nearest_place
 from maps.rivers import WaterKind, Waterways
-from maps.sites import CITY_GAP, has_room
-from maps.sources.relief import Range, raise_ranges
-from maps.terrain import terrain_rows
+from maps.serialize import terrain_rows
+from maps.sources.relief import MountainRange, raise_ranges
 
 COLS, ROWS = 64, 58
 MILES_PER_STEP = 51.3
@@ -30,18 +29,18 @@ _CENTRAL_MERIDIAN = 96
 # Where the central meridian meets the top row.
 _TOP_LATITUDE, _TOP_COLUMN = 53.0, 29.5
 
-Position = tuple[float, float]
+_LatLong = tuple[float, float]
 """(degrees north, degrees west)"""
 
 
 class _Range(Struct):
-    spine: list[Position]
+    spine: list[_LatLong]
     width: float
     density: float
 
 
 class _City(Struct):
-    at: Position
+    at: _LatLong
     goods: tuple[str, ...]
 
 
@@ -54,9 +53,9 @@ class _Events(Struct):
 
 
 class _Geography(Struct):
-    outline: list[Position]
-    lakes: dict[str, list[Position]]
-    waterways: dict[WaterKind, dict[str, list[Position]]]
+    outline: list[_LatLong]
+    lakes: dict[str, list[_LatLong]]
+    waterways: dict[WaterKind, dict[str, list[_LatLong]]]
     mountains: dict[str, _Range]
     alps: dict[str, _Range]
     events: _Events
@@ -67,7 +66,7 @@ def build_north_america() -> BoardFile:
     geography = msgspec.toml.decode((files("maps.sources") / "north_america.toml").read_bytes(), type=_Geography)
     land = _land(geography)
     ranges = [
-        Range(_project_line(chain.spine), chain.width / MILES_PER_STEP, chain.density, mark)
+        MountainRange(_project_line(chain.spine), chain.width / MILES_PER_STEP, chain.density, mark)
         for mark, chains in ((MOUNTAIN, geography.mountains), (ALPINE, geography.alps))
         for chain in chains.values()
     ]
@@ -89,7 +88,7 @@ def build_north_america() -> BoardFile:
     return with_cards(file, SEED, CARDS)
 
 
-def project(position: Position) -> Point:
+def project(position: _LatLong) -> Point:
     """Albers' equal-area conic projection, so that every milepost stands for as much land."""
     south, north = (math.sin(math.radians(parallel)) for parallel in _STANDARD_PARALLELS)
     cone = (south + north) / 2
@@ -103,7 +102,7 @@ def project(position: Position) -> Point:
     return _TOP_COLUMN + reach * math.sin(angle), reach * math.cos(angle) - radius(_TOP_LATITUDE)
 
 
-def _project_line(line: Sequence[Position]) -> list[Point]:
+def _project_line(line: Sequence[_LatLong]) -> list[Point]:
     return [project(position) for position in line]
 
 
@@ -125,7 +124,7 @@ def _cities(geography: _Geography, land: Set[Milepost]) -> dict[str, City]:
             point = project(place.at)
             sites = [
                 (math.dist(to_plane(at), point), at)
-                for at in within([nearest_place(point)], CITY_GAP)
+                for at in within([nearest_place(point)], MIN_CITY_GAP)
                 if has_room(at, size, land) and all(_are_apart(at, city) for city in cities.values())
             ]
             cities[name] = City(name, min(sites)[1], size, place.goods)
@@ -134,7 +133,7 @@ def _cities(geography: _Geography, land: Set[Milepost]) -> dict[str, City]:
 
 def _are_apart(at: Milepost, city: City) -> bool:
     # Real towns lie closer together than generated ones.
-    return hex_distance(at, city.at) >= (CITY_GAP if city.size == "major" else CITY_GAP - 1)
+    return hex_distance(at, city.at) >= (MIN_CITY_GAP if city.size == "major" else MIN_CITY_GAP - 1)
 
 
 def _event_sites(events: _Events, cities: dict[str, City]) -> EventSites:

@@ -9,8 +9,8 @@ from crayonrails.hexgrid import Milepost, to_plane
 from maps.plane import Point, distance_to_line
 
 
-class Range(NamedTuple):
-    """`density` is the share of the mileposts in it that get `mark`; the others are passes."""
+class MountainRange(NamedTuple):
+    """`density` is the share of its mileposts that get `mark`. The others are passes."""
 
     spine: Sequence[Point]
     width: float
@@ -18,7 +18,7 @@ class Range(NamedTuple):
     mark: str
 
 
-def raise_ranges(land: Iterable[Milepost], ranges: Sequence[Range], rng: Random) -> dict[Milepost, str]:
+def raise_ranges(land: Iterable[Milepost], ranges: Sequence[MountainRange], rng: Random) -> dict[Milepost, str]:
     """Each milepost's terrain mark. A later range lies on top of an earlier one."""
     terrain = dict.fromkeys(sorted(land), CLEAR)
     for spine, width, density, mark in ranges:

@@ -9,8 +9,8 @@ from crayonrails.rules import Train
 from maps.areas import grid
 from maps.deck import with_cards
 from maps.rivers import Waterways
-from maps.sources.relief import Range, raise_ranges
-from maps.terrain import terrain_rows
+from maps.serialize import terrain_rows
+from maps.sources.relief import MountainRange, raise_ranges
 
 COLS, ROWS = 22, 60
 SEED = 1
@@ -47,10 +47,10 @@ CITIES = (
 
 # Lines are in the plane of `hexgrid.to_plane`.
 RANGES = (
-    Range(((0, 7), (5, 12), (2, 20)), 5, 0.8, MOUNTAIN),
-    Range(((12, 5), (20, 8)), 4.5, 0.8, MOUNTAIN),
-    Range(((21, 18), (16, 27), (21, 31)), 4.5, 0.8, MOUNTAIN),
-    Range(((0, 33), (7, 35), (15, 39)), 3.5, 0.75, MOUNTAIN),
+    MountainRange(((0, 7), (5, 12), (2, 20)), 5, 0.8, MOUNTAIN),
+    MountainRange(((12, 5), (20, 8)), 4.5, 0.8, MOUNTAIN),
+    MountainRange(((21, 18), (16, 27), (21, 31)), 4.5, 0.8, MOUNTAIN),
+    MountainRange(((0, 33), (7, 35), (15, 39)), 3.5, 0.75, MOUNTAIN),
 )
 RIVERS = {
     "Alder": ((14, 6), (12, 12), (11.5, 18), (10, 24), (12, 31), (13, 37), (11, 44), (14, 53)),

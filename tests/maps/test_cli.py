@@ -66,7 +66,7 @@ def test_the_peers_board_is_checked(run_map, peer_board_path):
         (["simple", "--cities", 20], "--cities goes with a generated board"),
         (["generated", "--seed", 7], "as in generated:7"),
         (["--games", 3], "--games goes with --balance"),
-        (["--check", "--svg", "a.svg"], "--check goes with no option but"),
+        (["--check", "--svg", "a.svg"], "--check goes only with"),
         (["--count", 3], "--count goes with --decks"),
         (["--decks", "decks", "--cards", 1], "a deck has 3 to"),
         (["--svg", "same", "--out", "same"], "named for two outputs"),

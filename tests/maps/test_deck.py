@@ -6,7 +6,7 @@ import pytest
 
 from crayonrails import BadInput, load_board
 from maps.deck import generate_cards
-from maps.distances import Haul, measure_hauls
+from maps.hauls import Haul, measure_hauls
 
 
 @pytest.fixture(params=["shipped", 2, 3])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from crayonrails import BadInput, load_board
 from crayonrails.loader.load import load_deck
-from maps.cautions import cautions
+from maps.check import cautions
 from maps.deck import generate_cards
 from maps.draft import with_new_events
 from maps.drawing.picture import draw_board
@@ -71,7 +71,7 @@ def test_a_mangled_board_is_refused_or_is_fit_for_every_use(full_document, tmp_p
         "".join([draw_board(board), *cautions(board)]).encode()
         with suppress(BadInput):
             generate_cards(board, 1, 3)
-        path.write_text(board_text(with_new_events(board, 1)), encoding="utf-8")
+        path.write_text(board_text(with_new_events(board, 1).file), encoding="utf-8")
         assert load_board(path).file.cities == board.file.cities
 
 

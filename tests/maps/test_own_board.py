@@ -8,7 +8,7 @@ import pytest
 from crayonrails import BadInput, load_board
 from crayonrails.boardfile import DockStrike, Flood, Storm
 from maps.balance import describe_balance, measure_balance
-from maps.cautions import cautions
+from maps.check import cautions
 from maps.draft import draft_board, with_new_cards, with_new_events
 from tests.staging import CITIES, card, tiny_board
 
@@ -33,7 +33,7 @@ def test_the_example_becomes_a_board_that_plays(run_map, tmp_path):
 
 def test_new_cards_replace_those_that_no_longer_fit(document):
     document["cities"][1]["name"] = "Lodz"
-    file = with_new_cards(draft_board(document, {}, keep_cards=False), 1, 12)
+    file = with_new_cards(draft_board(document, {}, keep_cards=False), 1, 12).file
     assert {demand.city for each in file.cards for demand in each} == {"Capital", "Lodz", "Port Royal"}
 
 
@@ -45,9 +45,9 @@ def test_cards_need_a_good(document):
 
 
 def test_a_board_with_no_coast_and_few_cities_gets_events(document):
-    events = with_new_events(draft_board(document, {}, keep_cards=True), 1).events
+    events = with_new_events(draft_board(document, {}, keep_cards=True), 1).file.events
     assert not {DockStrike, Storm} & set(map(type, events))
-    assert tiny_board(events=with_new_events(tiny_board(), 1).events).event_areas
+    assert with_new_events(tiny_board(), 1).event_areas
 
 
 def test_check_lists_every_mistake_and_loading_counts_them(document, save, run_map):

@@ -1,4 +1,4 @@
-// Prints the board of the copy of the game in the folder given, as JSON for importing.py.
+// Prints the board of the copy of the game in the folder given, as JSON for importer.py.
 // The deck and the event areas are made inside server.js, which exports neither. So that file is run with every
 // module but the game's logic replaced by one that does nothing: it opens no port and needs no `npm install`.
 "use strict";
