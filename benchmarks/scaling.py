@@ -1,9 +1,9 @@
-"""CPU time and peak memory through each door, on boards of ten times the usual mileposts, cities and cards.
+"""CPU time and peak memory on boards with ten times the usual mileposts, cities or cards.
 
-    python -m benchmarks.scaling [--bots swift,champion] [--seed 7] [--no-doors]
+    python -m benchmarks.scaling [--bots swift,champion] [--seed 7] [--no-commands]
 
 Each cell is a new process. A command's cell is all of its CPU seconds. A bot's cell is the CPU seconds of the first
-20 turns through the Python API, with 1 and with 6 players, the setting up included.
+20 turns through the Python API, with 1 and with 6 players, including the setup.
 """
 
 import tempfile
@@ -19,7 +19,7 @@ from crayonrails.cli.options import split_list
 from crayonrails.system.console import note, print_table
 
 TURNS = 20
-DOORS = {
+COMMANDS = {
     "map": "map {board}",
     "map --svg": "map {board} --svg {board}.svg",
     "rules": "rules --map {board}",
@@ -71,9 +71,9 @@ def cpu_seconds(work: Callable[[int], object], players: int) -> str:
 @click.command(help=__doc__)
 @click.option("--bots", default=BOTS)
 @click.option("--seed", default=7, help="Of the generated boards.")
-@click.option("--doors/--no-doors", default=True)
+@click.option("--commands/--no-commands", default=True)
 @click.option("--cell", nargs=2, hidden=True)
-def main(bots: str, seed: int, doors: bool, cell: tuple[str, str] | None) -> None:
+def main(bots: str, seed: int, commands: bool, cell: tuple[str, str] | None) -> None:
     if cell:
         work = step(cell[0]) if cell[1] == "environment" else play(*cell)
         click.echo(f"{cpu_seconds(work, 1)} / {cpu_seconds(work, 6)}")
@@ -91,11 +91,11 @@ def main(bots: str, seed: int, doors: bool, cell: tuple[str, str] | None) -> Non
         for file, board in zip(files, boards.values(), strict=True):
             # Not in this process: a child's peak memory is never less than its parent's.
             cost_of("run_agent", "map", *board.split(), "--out", file)
-        for label, arguments in DOORS.items() if doors else ():
+        for label, arguments in COMMANDS.items() if commands else ():
             costs = [cost_of("run_agent", *(word.format(board=file) for word in arguments.split())) for file in files]
             rows.append([label, *(f"{cost.cpu_seconds:.1f} s, {cost.megabytes:.0f} MB" for cost in costs)])
             note("  ".join(rows[-1]))
-        for name in ["environment"] * doors + split_list(bots):
+        for name in ["environment"] * commands + split_list(bots):
             costs = [cost_of("benchmarks.scaling", "--cell", file, name) for file in files]
             label = "environment, 100 steps" if name == "environment" else name
             rows.append([label, *(f"{cost.output.strip()} s, {cost.megabytes:.0f} MB" for cost in costs)])

@@ -1,4 +1,4 @@
-"""Learns to earn money in short solo games, with numpy alone: it fits each option's gain, and picks the best."""
+"""Learns to earn money in short solo games, with numpy alone: it fits each option's reward and picks the best."""
 
 import numpy as np
 
@@ -9,8 +9,8 @@ TABLE_OF = {"place": "cities", "run_to": "cities", "build_to": "cities", "pick_u
 WIDTH = 11
 
 
-def promise(cities: np.ndarray) -> float:
-    """The part of a payout that is as good as earned. Chance alone seldom delivers, so progress is rewarded too."""
+def potential(cities: np.ndarray) -> float:
+    """The potential for reward shaping. Random play seldom delivers, so progress towards a delivery is rewarded too."""
     *_, price, steps, _, _, due, offered = cities.T
     return 100 * float(np.max(np.maximum(0.7 * due, 0.3 * offered) * np.exp(-3 * (price + steps))))
 
@@ -45,7 +45,9 @@ class Learner:
             seen, reward, terminated, truncated, _ = self.env.last()
             income += reward
             if learning:
-                progress = promise(self.env.features.split(seen["observation"])["cities"]) - promise(tables["cities"])
+                progress = potential(self.env.features.split(seen["observation"])["cities"]) - potential(
+                    tables["cities"]
+                )
                 kind, row = described[choice]
                 self.samples[kind].append((row, reward + progress))
             if terminated or truncated:
@@ -58,11 +60,11 @@ class Learner:
             self.play(seed, learning=True)
             for kind, samples in self.samples.items():
                 if samples:
-                    rows, gains = map(np.array, zip(*samples, strict=True))
-                    self.weights[kind] = np.linalg.solve(rows.T @ rows + 0.01 * np.eye(WIDTH), rows.T @ gains)
+                    rows, rewards = map(np.array, zip(*samples, strict=True))
+                    self.weights[kind] = np.linalg.solve(rows.T @ rows + 0.01 * np.eye(WIDTH), rows.T @ rewards)
 
     def income(self, games: int = 20) -> float:
-        """The mean over deals that training never meets."""
+        """The mean income on held-out deals."""
         return float(np.mean([self.play(seed) for seed in range(games)]))
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from random import Random
 from statistics import fmean
@@ -10,7 +10,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from crayonrails.board import Board
-from crayonrails.boardfile import MAX_CARDS, BoardFile, Card, Demand
+from crayonrails.boardfile import MAX_CARDS, BoardFile, Card, City, Demand
 from crayonrails.errors import BadInput
 from crayonrails.rules import HAND_SIZE
 from maps.hauls import Hauls, measure_hauls
@@ -40,9 +40,11 @@ def generate_cards(board: Board, seed: int, count: int | None = None, hauls: Hau
     hauls = hauls or measure_hauls(board)
     rng = Random(f"deck {seed}")
     pairs = _pair_goods_with_cities(board, hauls, _DEMANDS_PER_CARD * count, rng)
-    return _group_into_cards(
-        [Demand(good, city, _payout(hauls[good, city].usual_payout, rng)) for good, city in pairs], rng
-    )
+    return _group_into_cards([Demand(*pair, _payout(hauls[pair].usual_payout, rng)) for pair in pairs], rng)
+
+
+def usual_chips(cities: Iterable[City]) -> dict[str, int]:
+    return dict.fromkeys(sorted(good for city in cities for good in city.goods), 3)
 
 
 def with_cards(file: BoardFile, seed: int, count: int) -> BoardFile:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from crayonrails.cli.options import PATH, chosen_board, force_option, json_option, map_option, rule_option
+from crayonrails.cli.options import PATH, force_option, json_option, map_option, rule_option
 
 if TYPE_CHECKING:
     from crayonrails.board import Board
@@ -102,11 +102,11 @@ def map_command(
     from maps.summary import describe, summarise
 
     _check_usage()
-    name = board_name if board is None else board
+    name, overrides = board_name if board is None else board, parse_overrides(rule_settings)
     if check:
-        print_check(name, parse_overrides(rule_settings), as_json)
+        print_check(name, overrides, as_json)
         return
-    chosen = _board(name, game_folder, rule_settings, cities, None if decks or new_cards else cards, new_cards)
+    chosen = _board(name, overrides, game_folder, cities, None if decks or new_cards else cards, new_cards)
     chosen = with_new_cards(chosen, seed, cards) if new_cards else chosen
     chosen = with_new_events(chosen, seed) if new_events else chosen
     division = None
@@ -163,18 +163,12 @@ def _was_given(parameter: str) -> bool:
 
 
 def _board(
-    name: str,
-    game_folder: Path | None,
-    rule_settings: tuple[str, ...],
-    cities: int | None,
-    cards: int | None,
-    is_draft: bool,
+    name: str, overrides: dict[str, Any], folder: Path | None, cities: int | None, cards: int | None, is_draft: bool
 ) -> "Board":
     from crayonrails.board import Board
-    from crayonrails.loader.load import board_path
+    from crayonrails.loader.load import board_path, load_board
     from crayonrails.loader.parse import read_document
     from crayonrails.names import fold
-    from crayonrails.rules import parse_overrides
     from crayonrails.system.files import located
     from maps.catalogue import generated
     from maps.draft import draft_board
@@ -182,18 +176,18 @@ def _board(
 
     family, _, argument = name.partition(":")
     if fold(family) == "generated":
-        return Board(generated(argument.strip(), cities=cities, cards=cards), parse_overrides(rule_settings))
+        return Board(generated(argument.strip(), cities=cities, cards=cards), overrides)
     if cities is not None:
         raise click.UsageError("--cities goes with a generated board")
     if cards is not None:
         raise click.UsageError("--cards goes with a generated board, --decks or --new-cards")
-    if game_folder:
-        return import_board(game_folder, parse_overrides(rule_settings))
+    if folder:
+        return import_board(folder, overrides)
     if is_draft and (path := board_path(name)):
-        document, overrides = read_document(path), parse_overrides(rule_settings)
+        document = read_document(path)
         with located(path):
             return draft_board(document, overrides, keep_cards=False)
-    return chosen_board(name, rule_settings)
+    return load_board(name, overrides)
 
 
 def _list_boards(as_json: bool) -> None:

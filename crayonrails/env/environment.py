@@ -12,8 +12,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from crayonrails.actions import Action, EndTurn
-from crayonrails.env.features import Features
-from crayonrails.env.menu import Menu
+from crayonrails.env.encoding import Features, Menu
 from crayonrails.errors import BadInput
 from crayonrails.events import Delivered, Event
 from crayonrails.graph import dijkstra
@@ -24,9 +23,9 @@ from crayonrails.view import Observer, View
 
 
 class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
-    """An agent steps again and again until its turn is over.
+    """An agent steps repeatedly until its turn is over.
 
-    The winner gets 1 and the others -1. Each delivery also earns `payout_reward` for each unit of its payout.
+    The winner gets 1 and the others -1. A delivery also earns its payout times `payout_reward`.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "crayonrails_v0", "render_modes": [], "is_parallelizable": False}

@@ -1,4 +1,4 @@
-"""Dijkstra's algorithm over flat arrays, for `View.route`, the page's quotes and the pricing of decks.
+"""Dijkstra's algorithm over flat arrays, for routes, quotes and deck pricing.
 
 Loading numba takes 100 MB and as long as a few hundred interpreted searches of a usual board. So a process interprets
 its first searches, and then switches to the compiled kernel, which is the same function.
@@ -15,11 +15,8 @@ import numpy as np
 from crayonrails.graph.arrays import Floats, Graph, Ints, Longs
 from crayonrails.hexgrid import Milepost
 
-_MAX_INTERPRETED_GRAPH = 5_000
-"""Nodes. A larger graph is always searched by the kernel."""
-_MAX_INTERPRETED_NODES = 400_000
-"""Nodes, summed over all of a process's searches."""
-
+_MAX_INTERPRETED_GRAPH = 5_000  # nodes
+_MAX_INTERPRETED_NODES = 400_000  # summed over the process's searches
 _nodes_searched = 0
 
 

@@ -1,1 +1,1 @@
-"""What a bot or a person asks of a position: the legal actions, routes and their prices."""
+"""The legal actions and the routes that a `View` gives."""

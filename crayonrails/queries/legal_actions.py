@@ -1,4 +1,4 @@
-"""Lists what the player on turn might do. The referee's own checks decide what is legal."""
+"""Lists candidate actions for the player on turn. The referee's own checks decide which are legal."""
 
 import heapq
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from crayonrails.rules import RENT, SPENDING_LIMIT
 
 
 def simple_actions(state: GameState) -> Iterator[Action]:
-    """Candidates of every kind but moves and sections. Not all are legal."""
+    """Candidates of every kind except moves and sections."""
     board, player = state.board, state.player
     train = board.trains[player.train]
     yield from (actions.EndTurn(), actions.Discard(), actions.Backtrack())
@@ -35,7 +35,7 @@ def simple_actions(state: GameState) -> Iterator[Action]:
 
 
 def deliveries(state: GameState) -> Iterator[Deliver]:
-    """Candidates: the demands for a good aboard."""
+    """Candidates for each demand whose good is aboard."""
     player = state.player
     for card_index, card in enumerate(player.hand):
         for demand_index, demand in enumerate(card):

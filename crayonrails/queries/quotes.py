@@ -48,7 +48,8 @@ def quote_run(view: View, to: Milepost) -> list[Offer]:
     goals = view.board.mileposts_of[place] if isinstance(place, str) else (to,)
     cheap, quick = _ways_over_track(view, at, goals)
     offers = _with_and_without_loan(view, cheap, _run_along) if cheap else []
-    if offers and offers[0].stopped_by and (this_turn := _within_reach(view, goals)):
+    reachable = view.reachable() if offers and offers[0].stopped_by else {}
+    if this_turn := next((path for end, path in reachable.items() if end in goals), None):
         offers += _with_and_without_loan(view, this_turn, _run_along)
     elif cheap and quick and len(cheap) - len(quick) >= _STEPS_WORTH_RENT:
         offers += _with_and_without_loan(view, quick, _run_along)
@@ -62,11 +63,6 @@ def _place(view: View, at: Milepost) -> str | Milepost:
     if at not in view.board.terrain:
         raise BadInput(f"there is no milepost at {show(at)}")
     return view.board.city_at[at].name if at in view.board.city_at else at
-
-
-def _within_reach(view: View, goals: _Path) -> _Path | None:
-    """The way of least rent that arrives in this turn."""
-    return next((path for end, path in view.reachable().items() if end in goals), None)
 
 
 def _with_and_without_loan(view: View, path: _Path, follow: Callable[[View, _Path, bool], Offer]) -> list[Offer]:
@@ -124,7 +120,7 @@ def _refusal(view: View, action: Action) -> Refused | None:
 
 
 def _ways_over_track(view: View, at: Milepost, goals: _Path) -> Iterator[_Path | None]:
-    """Yields the way with the least rented track, and then the way of fewest steps. Each measure breaks ties too."""
+    """Yields the way with the least rented track, and then the way with the fewest steps."""
     graph, track, hazards = graph_of(view.board), view.track, view.hazards
     owners: dict[int, int | None] = dict.fromkeys(np.flatnonzero(graph.inner).tolist())
     owners |= {graph.land_arc(*edge): owner for edge, owner in track.owner.items()}

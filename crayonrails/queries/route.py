@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crayonrails.actions import Action, Build, BuildFerry, Cross, Move
-from crayonrails.board import Board
 from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.referee.movement import walk
@@ -15,7 +14,7 @@ from crayonrails.rules import SPENDING_LIMIT
 
 
 class Route(NamedTuple):
-    """`price` is for all the track that the player still lacks along `path`."""
+    """A path of mileposts, and the `price` of all the track that the player lacks along it."""
 
     path: tuple[Milepost, ...]
     price: int
@@ -26,7 +25,7 @@ class Route(NamedTuple):
 
 
 class Leg(NamedTuple):
-    """One step of a route. `outwards` is a section into a major that is cheaper to build from there."""
+    """One step of a route. It is `outwards` if it enters a major and is cheaper to build from there."""
 
     start: Milepost
     end: Milepost
@@ -35,39 +34,34 @@ class Leg(NamedTuple):
     is_ferry: bool
     outwards: bool
 
-    @classmethod
-    def between(cls, board: Board, start: Milepost, end: Milepost) -> "Leg":
-        is_ferry = end not in board.links[start]
-        links = board.ferry_links if is_ferry else board.links
-        link, back = links[start][end], links[end][start]
-        outwards = end in board.major_mileposts and back.price < link.price
-        return cls(start, end, link.edge, back.price if outwards else link.price, is_ferry, outwards)
 
-
-def missing_legs(state: GameState, seat: int, path: tuple[Milepost, ...], most: int | None = None) -> list[Leg]:
-    """The legs of `path` that `seat` has yet to build, each once, or only the first `most`."""
+def missing_legs(state: GameState, seat: int, path: tuple[Milepost, ...], limit: int | None = None) -> list[Leg]:
+    """The distinct legs of `path` that `seat` has yet to build, up to `limit` of them."""
+    board = state.board
     missing: dict[Edge, Leg] = {}
     for start, end in pairwise(path):
-        if len(missing) == most:
+        if len(missing) == limit:
             break
-        link = state.board.links[start].get(end)
-        if link is None or not (link.inner or link.edge in state.track.owner):
-            leg = Leg.between(state.board, start, end)
-            if link or seat not in state.track.ferry_owners.get(leg.edge, ()):
-                missing.setdefault(leg.edge, leg)
+        is_ferry = end not in board.links[start]
+        links = board.ferry_links if is_ferry else board.links
+        edge, price, inner = links[start][end]
+        if not (seat in state.track.ferry_owners.get(edge, ()) if is_ferry else inner or edge in state.track.owner):
+            back = links[end][start].price
+            outwards = end in board.major_mileposts and back < price
+            missing.setdefault(edge, Leg(start, end, edge, back if outwards else price, is_ferry, outwards))
     return list(missing.values())
 
 
 def next_build(
     state: GameState, seat: int, route: Route, is_legal: Callable[[Action], bool]
 ) -> Build | BuildFerry | None:
-    """As much of the route's first gap as may be built now."""
+    """The longest legal build in the route's first gap."""
     budget = SPENDING_LIMIT - state.position.turn.spent
     return next(filter(is_legal, builds(missing_legs(state, seat, route.path, SPENDING_LIMIT), budget)), None)
 
 
 def next_move(state: GameState, route: Route, is_legal: Callable[[Action], bool]) -> Move | Cross | None:
-    """As far along the route as the train may run now, from its place on it."""
+    """The longest legal run along the route from the train's place on it."""
     at = state.player.at
     if at is None or at not in route.path[:-1]:
         return None
@@ -82,7 +76,7 @@ def next_move(state: GameState, route: Route, is_legal: Callable[[Action], bool]
 
 
 def builds(missing: list[Leg], budget: int = SPENDING_LIMIT) -> Iterator[Build | BuildFerry]:
-    """Candidates for the first gap, the longest first."""
+    """Candidate builds for the first gap, the longest first."""
     if not missing:
         return
     first = missing[0]

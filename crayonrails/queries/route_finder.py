@@ -1,6 +1,6 @@
 """Finds the routes of `View.route`. The referee's own checks decide which of them the player may build."""
 
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from crayonrails.graph.dijkstra import dijkstra
 from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.queries.route import Leg, Route, missing_legs
 from crayonrails.referee.access.paths import first_reserved
-from crayonrails.referee.access.places import Allowance, allowances, check_allowances
+from crayonrails.referee.access.places import allowances, check_allowances
 from crayonrails.referee.state import GameState
 from crayonrails.rules import FERRY_OWNERS
 
@@ -67,7 +67,7 @@ class RouteFinder:
         self._trees: dict[tuple[_Path, frozenset[_Step]], _Tree] = {}
         self._routes: dict[tuple[_Path, _Path, frozenset[_Step]], Route | None] = {}
         self._barred: dict[tuple[Leg, ...], _Step | None] = {(): None}
-        self._allowances: dict[Milepost, list[Allowance]] = {}
+        self._allowed_at = cache(partial(allowances, state, seat))
         self._weights = self._prices() + step_cost * self._graph.arcs.length
 
     @cached_property
@@ -119,20 +119,15 @@ class RouteFinder:
     def _first_barred(self, legs: tuple[Leg, ...]) -> _Step | None:
         if legs not in self._barred:
             try:
-                check_allowances(self._state.board, self._allowed_at, *_by_kind(legs))
+                check_allowances(self._state.board, self._allowed_at, *_sections_and_ferries(legs))
                 self._barred[legs] = None
             except Refusal:
                 self._barred[legs] = self._first_barred(legs[:-1]) or (legs[-1].start, legs[-1].end)
         return self._barred[legs]
 
     def _first_reserved(self, legs: tuple[Leg, ...]) -> _Step | None:
-        reserved = first_reserved(self._state, self._seat, *_by_kind(legs))
+        reserved = first_reserved(self._state, self._seat, *_sections_and_ferries(legs))
         return next((leg.start, leg.end) for leg in legs if leg.edge == reserved.edge) if reserved else None
-
-    def _allowed_at(self, at: Milepost) -> list[Allowance]:
-        if at not in self._allowances:
-            self._allowances[at] = allowances(self._state, self._seat, at)
-        return self._allowances[at]
 
     def _arc(self, a: Milepost, b: Milepost) -> int:
         return self._graph.land_arc(a, b) if b in self._state.board.links[a] else self._graph.ferry_arc(a, b)
@@ -149,6 +144,5 @@ class RouteFinder:
         return prices
 
 
-def _by_kind(legs: tuple[Leg, ...]) -> tuple[list[Edge], list[Edge]]:
-    """Splits the legs into sections and ferries."""
+def _sections_and_ferries(legs: tuple[Leg, ...]) -> tuple[list[Edge], list[Edge]]:
     return [leg.edge for leg in legs if not leg.is_ferry], [leg.edge for leg in legs if leg.is_ferry]

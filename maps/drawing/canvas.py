@@ -24,17 +24,15 @@ def plane_pixel(point: Point) -> Point:
 
 
 def xy(point: Point) -> str:
-    """A point in path data."""
     return f"{_number(point[0])} {_number(point[1])}"
 
 
 def element(tag: str, text: str = "", /, **attributes: str | float) -> str:
-    """An element that holds text alone. An underscore in an attribute's name stands for a hyphen."""
+    """An element that holds only text. An underscore in an attribute's name stands for a hyphen."""
     return container(tag, escape(_NOT_XML.sub("\ufffd", text)), **attributes)
 
 
 def container(tag: str, /, *markup: str, **attributes: str | float) -> str:
-    """An element that holds other elements."""
     written = "".join(
         f' {name.replace("_", "-")}="{escape(value) if isinstance(value, str) else _number(value)}"'
         for name, value in attributes.items()

@@ -103,7 +103,7 @@ class _Layout:
             self._taken[cell].append(box)
 
     def add(self, lines: Sequence[Text], anchors: Iterable[Box], *, optional: bool = False) -> bool:
-        """Puts `lines` beside an anchor and returns whether it did. An `optional` label may overlap nothing."""
+        """Puts `lines` beside an anchor and returns whether it did. An `optional` label needs a clear place."""
         candidates = [box for anchor in anchors for box in _places(lines, anchor)]
         box = next((box for box in candidates if not self._overlap(box)), None)
         if box is None and not optional:

@@ -29,15 +29,14 @@ def draw_layers(board: Board) -> Picture:
 
 
 def _areas(board: Board) -> Iterator[str]:
-    room = _MAX_AREA_BYTES
-    for index in range(len(board.file.events)):
-        area = _area(board, index) if room > 0 else ""
-        room -= len(area)
-        yield area
-
-
-def _area(board: Board, index: int) -> str:
-    card, area = board.file.events[index], board.event_areas.get(index, frozenset())
-    if isinstance(card, Flood):
-        return outlines.waterway(board.crossing_edges[card.river], board.terrain.keys())
-    return outlines.shores(board.terrain.keys() - area if isinstance(card, InlandStrike) else area)
+    room, land = _MAX_AREA_BYTES, board.terrain.keys()
+    for index, card in enumerate(board.file.events):
+        area = board.event_areas.get(index, frozenset())
+        if room <= 0:
+            path = ""
+        elif isinstance(card, Flood):
+            path = outlines.waterway(board.crossing_edges[card.river], land)
+        else:
+            path = outlines.shores(land - area if isinstance(card, InlandStrike) else area)
+        room -= len(path)
+        yield path

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours
 from maps.drawing.canvas import pixel, plane_pixel, xy
+from maps.landforms import Corner, corner_point, corners_of
 from maps.plane import Point, between
-from maps.rivers import Corner, corner_point, corners_of
 
 # How far the shore lies from a milepost towards the empty place next to it.
 _SHORE_REACH = 0.6
@@ -40,7 +40,6 @@ def waterway(edges: Iterable[Edge], land: Set[Milepost]) -> str:
 
 
 def walls(edges: Iterable[Edge]) -> str:
-    """A straight bar across each edge."""
     return "".join("M" + "L".join(xy(plane_pixel(corner_point(end))) for end in corners_of(edge)) for edge in edges)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN, Size
 from crayonrails.hexgrid import neighbours, to_plane
 from maps.drawing.canvas import STEP, element, line, xy
+from maps.landforms import WaterKind
 from maps.plane import Point
-from maps.rivers import WaterKind
 
 SEA, SHALLOWS, WATER = "#b7d9ea", "#cfe8f2", "#4f9bc7"
 LAND, INK, HILLS = "#f8f1dc", "#2e2a25", "#a3855c"

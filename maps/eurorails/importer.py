@@ -18,8 +18,8 @@ from crayonrails.eurorails import BOARD_NAME, BOARD_RULES, messages
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show
 from crayonrails.system.console import note
 from crayonrails.system.files import located, typed_path
+from maps.landforms import CROSSING_COST
 from maps.plane import ROW_HEIGHT
-from maps.rivers import CROSSING_COST
 from maps.serialize import TERRAIN_NAMES, terrain_rows
 
 _MARKS = {name: mark for mark, name in TERRAIN_NAMES.items()}
@@ -86,7 +86,6 @@ class _Dump(_Part, frozen=True):
 
 
 def import_board(folder: Path, overrides: Mapping[str, Any]) -> Board:
-    """Runs the JavaScript in `folder`."""
     with located(folder):
         dump = _dump_game(typed_path(folder))
         try:

@@ -1,4 +1,4 @@
-"""Puts a generated board together."""
+"""Assembles a generated board."""
 
 import math
 from contextlib import suppress
@@ -7,7 +7,7 @@ from random import Random
 from crayonrails.boardfile import MAX_CARDS, MAX_CITIES, MAX_SIDE, BoardFile
 from crayonrails.errors import BadInput
 from crayonrails.rules import Rules
-from maps.deck import with_cards
+from maps.deck import usual_chips, with_cards
 from maps.events import event_cards, event_sites
 from maps.generator.cities import NoRoom, place_cities, place_names
 from maps.generator.land import shape_land
@@ -76,7 +76,7 @@ def _board_without_cards(name: str, cols: int, rows: int, city_count: int, rng: 
         rules={"turn_limit": turn_limit} if turn_limit > Rules().turn_limit else {},
         terrain=terrain_rows(land.terrain, cols, rows),
         cities=cities,
-        chips=dict.fromkeys(sorted(good for city in cities for good in city.goods), 3),
+        chips=usual_chips(cities),
         crossings=crossings,
         ferries=tuple(ferries),
         cards=(),

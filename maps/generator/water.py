@@ -11,8 +11,8 @@ from crayonrails.boardfile import CLEAR, Crossing, Ferry
 from crayonrails.hexgrid import Milepost, hex_distance, to_plane, within
 from maps.areas import has_room, interior, shallows
 from maps.generator.land import Land
+from maps.landforms import Waterways
 from maps.plane import Point, between
-from maps.rivers import Waterways
 
 _MIN_RIVER = 7  # edges
 _WIDE_STRETCH = 3  # edges

@@ -11,12 +11,11 @@ from msgspec import Struct
 from crayonrails.boardfile import ALPINE, MOUNTAIN, BoardFile, City, Size
 from crayonrails.hexgrid import Milepost, hex_distance, to_plane, within
 from maps.areas import MIN_CITY_GAP, grid, has_room, regions, sea_coast
-from maps.deck import with_cards
+from maps.deck import usual_chips, with_cards
 from maps.events import EventSites, event_cards
+from maps.landforms import MountainRange, WaterKind, Waterways, raise_ranges
 from maps.plane import Point, is_inside, nearest_place
-from maps.rivers import WaterKind, Waterways
 from maps.serialize import terrain_rows
-from maps.sources.relief import MountainRange, raise_ranges
 
 COLS, ROWS = 64, 58
 MILES_PER_STEP = 51.3
@@ -74,16 +73,18 @@ def build_north_america() -> BoardFile:
     for kind, lines in geography.waterways.items():
         for name, line in lines.items():
             waterways.add(name, kind, waterways.course(_project_line(line)))
-    cities = _cities(geography, land)
+    cities, events = _cities(geography, land), geography.events
+    snows, fogs, storms = ([cities[name] for name in names] for names in (events.snows, events.fogs, events.storms))
+    sites = EventSites([(cities[a], cities[b]) for a, b in events.derailments], snows, fogs, storms, events.floods)
     file = BoardFile(
         format=1,
         name="north-america",
         terrain=terrain_rows(raise_ranges(land, ranges, Random(SEED)), COLS, ROWS),
         cities=tuple(cities.values()),
-        chips=dict.fromkeys(sorted(good for city in cities.values() for good in city.goods), 3),
+        chips=usual_chips(cities.values()),
         crossings=tuple(waterways.crossings),
         cards=(),
-        events=event_cards(_event_sites(geography.events, cities), sea_coast(land, COLS, ROWS)),
+        events=event_cards(sites, sea_coast(land, COLS, ROWS)),
     )
     return with_cards(file, SEED, CARDS)
 
@@ -122,25 +123,12 @@ def _cities(geography: _Geography, land: Set[Milepost]) -> dict[str, City]:
     for size, places in geography.cities.items():
         for name, place in places.items():
             point = project(place.at)
+            # Real towns lie closer together than generated ones.
+            gaps = {city.at: MIN_CITY_GAP - (city.size != "major") for city in cities.values()}
             sites = [
                 (math.dist(to_plane(at), point), at)
                 for at in within([nearest_place(point)], MIN_CITY_GAP)
-                if has_room(at, size, land) and all(_are_apart(at, city) for city in cities.values())
+                if has_room(at, size, land) and all(hex_distance(at, other) >= gap for other, gap in gaps.items())
             ]
             cities[name] = City(name, min(sites)[1], size, place.goods)
     return cities
-
-
-def _are_apart(at: Milepost, city: City) -> bool:
-    # Real towns lie closer together than generated ones.
-    return hex_distance(at, city.at) >= (MIN_CITY_GAP if city.size == "major" else MIN_CITY_GAP - 1)
-
-
-def _event_sites(events: _Events, cities: dict[str, City]) -> EventSites:
-    return EventSites(
-        derailments=[(cities[a], cities[b]) for a, b in events.derailments],
-        snows=[cities[name] for name in events.snows],
-        fogs=[cities[name] for name in events.fogs],
-        storms=[cities[name] for name in events.storms],
-        flooding_rivers=events.floods,
-    )

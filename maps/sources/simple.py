@@ -7,10 +7,9 @@ import msgspec
 from crayonrails.boardfile import MOUNTAIN, BoardFile, City
 from crayonrails.rules import Train
 from maps.areas import grid
-from maps.deck import with_cards
-from maps.rivers import Waterways
+from maps.deck import usual_chips, with_cards
+from maps.landforms import MountainRange, Waterways, raise_ranges
 from maps.serialize import terrain_rows
-from maps.sources.relief import MountainRange, raise_ranges
 
 COLS, ROWS = 22, 60
 SEED = 1
@@ -71,7 +70,7 @@ def build_simple() -> BoardFile:
         rules={"trains": msgspec.json.decode(msgspec.json.encode(TRAINS))},
         terrain=terrain_rows(terrain, COLS, ROWS),
         cities=CITIES,
-        chips=dict.fromkeys(sorted(good for city in CITIES for good in city.goods), 3),
+        chips=usual_chips(CITIES),
         crossings=tuple(waterways.crossings),
         cards=(),
     )

@@ -8,7 +8,7 @@ import pytest
 from crayonrails import load_board
 from crayonrails.hexgrid import edge_between, hex_distance
 from crayonrails.rules import MAX_PLAYERS, SPENDING_LIMIT
-from maps.rivers import corners_of
+from maps.landforms import corners_of
 from maps.summary import summarise
 
 GENERATED = ["1", "2", "3", "4:24x24", "5:24x24", "6:24x120", "7:120x24", "8:40x33", "9:90x80"]

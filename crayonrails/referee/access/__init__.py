@@ -1,1 +1,1 @@
-"""The right of access: room at each city and ferry (`places`), and a way between the majors (`paths`)."""
+"""The right of access: limits at each city and ferry (R29, R30), and the rule against walls (R56)."""

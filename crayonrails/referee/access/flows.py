@@ -1,21 +1,24 @@
-"""Maximum flows between major cities: how many separate lines some players could still build from one to another.
+"""The exact test for R56: maximum flows count the separate lines that a group of players could build between majors.
 
-The nodes are mileposts. A small or medium city admits only so many players, so it is split in two: arcs arrive at its
-milepost and leave from its exit, and the arc between the two carries the free places.
+A group has enough ways if every cut between two majors that none of its track crosses has room for each member.
+
+A small or medium city limits its players, so its node is split: arcs arrive at its milepost and leave from its exit,
+and the capacity between the two is the city's free places.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from crayonrails.board import Board
 from crayonrails.hexgrid import Edge, Milepost, edge_between
-from crayonrails.referee.access.graph import access_graph_of, best_first
+from crayonrails.referee.access.adjacency import adjacency_of, best_first
 from crayonrails.rules import FERRY_OWNERS, MAX_PLAYERS, SECTIONS_AT_A_TOWN
 from crayonrails.track import Track
 
 Node = tuple[int, ...]
-"""A milepost, or with a third entry the exit of a city."""
+"""A milepost, or a city's exit, which has a third entry."""
 
 Pair = tuple[Node, Node]
 """Two neighbouring nodes, the lesser first. Away from cities it is the `Edge`."""
@@ -25,7 +28,7 @@ UNLIMITED = MAX_PLAYERS
 
 
 class Flow(NamedTuple):
-    """`value` lines between two majors' centres. Nothing in it is changed once it is made."""
+    """`value` lines between two majors' centres. Copies of a track share it, so it must not be changed."""
 
     start: Milepost
     goal: Milepost
@@ -35,7 +38,7 @@ class Flow(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """All that a search reached, from the start if it is `forward` and otherwise from the goal."""
+    """The nodes that a failed search reached, from the start if `forward` and otherwise from the goal."""
 
     reached: dict[Node, Node]
     forward: bool
@@ -45,10 +48,10 @@ class Cut(NamedTuple):
 
 
 class FlowGraph(dict[Node, tuple[Node, ...]]):
-    """Each node's neighbours, by an arc in either direction. They are listed when first asked for."""
+    """Maps each node to its neighbours in either direction, computed on demand."""
 
     def __init__(self, board: Board) -> None:
-        self.land = access_graph_of(board)
+        self.land = adjacency_of(board)
         self.towns = self.land.towns
 
     def __missing__(self, node: Node) -> tuple[Node, ...]:
@@ -115,18 +118,18 @@ def capacities(graph: FlowGraph, track: Track, seats: Sequence[int]) -> Capacity
 
 
 def max_flow(
-    graph: FlowGraph, capacity: Capacity, start: Milepost, goal: Milepost, most: int
+    graph: FlowGraph, capacity: Capacity, start: Milepost, goal: Milepost, max_value: int
 ) -> tuple[Flow, Cut | None]:
-    """A flow of up to `most`, and if it is less, the cut that limits it."""
+    """A flow of up to `max_value`, and the minimum cut if the flow is smaller."""
     amounts: dict[Pair, int] = {}
-    for value in range(most):
+    for value in range(max_value):
         if cut := _augment(graph, capacity, amounts, start, goal):
             return Flow(start, goal, value, amounts), cut
-    return Flow(start, goal, most, amounts), None
+    return Flow(start, goal, max_value, amounts), None
 
 
 def rerouted(graph: FlowGraph, capacity: Capacity, flow: Flow, changed: set[Pair]) -> Flow | None:
-    """The flow at its full value, once the capacities of `changed` are what `capacity` says. None if there is none."""
+    """Repairs the flow after the capacities of `changed` have fallen. Returns None if it cannot keep its value."""
     amounts = flow.amounts
     for pair in amounts.keys() & changed:
         while amount := amounts.get(pair):
@@ -173,3 +176,67 @@ def _send(amounts: dict[Pair, int], tail: Node, head: Node) -> None:
 
 def _pair(a: Node, b: Node) -> Pair:
     return (a, b) if a < b else (b, a)
+
+
+class Group(NamedTuple):
+    """Some players, with flows of up to one line each along a spanning tree of the majors."""
+
+    seats: tuple[int, ...]
+    flows: tuple[Flow, ...]
+    used: frozenset[Pair]
+    """The pairs that carry flow."""
+    cuts: frozenset[Pair]
+    """The pairs that limit a flow. More capacity there may raise it."""
+
+
+def find_groups(graph: FlowGraph, track: Track) -> tuple[Group, ...]:
+    """Every group that can be someone's rivals. Single players come first, in seat order."""
+    everyone = range(len(track.sections_at))
+    groups, solved = [], dict[tuple[int | None, ...], Group]()
+    for seats in (seats for size in everyone[1:] for seats in combinations(everyone, size)):
+        # Players without track are alike, so groups that differ only in those have the same flows.
+        kind = (*(seat for seat in seats if track.sections_at[seat]), None, len(seats))
+        if kind not in solved:
+            solved[kind] = find_group(graph, track, seats)
+        groups.append(solved[kind]._replace(seats=seats))
+    return tuple(groups)
+
+
+def find_group(graph: FlowGraph, track: Track, seats: tuple[int, ...]) -> Group:
+    """Joins each major to the earlier one with the greatest flow, which gives a maximum spanning tree."""
+    capacity, flows, cuts = capacities(graph, track, seats), [], set[Pair]()
+    for start, candidates in graph.land.majors:
+        tried = []
+        while candidates:
+            flow, cut = max_flow(graph, capacity, start, candidates[0], len(seats))
+            tried.append(flow)
+            if cut is None:
+                break
+            cuts.update(graph.pairs_across(cut))
+            candidates = list(filter(cut.is_with_start, candidates))
+        flows.append(max(tried, key=lambda flow: flow.value))
+    return _group(seats, flows, frozenset(cuts))
+
+
+def lost_flows(graph: FlowGraph, track: Track, group: Group, changed: set[Pair]) -> list[Flow]:
+    """The group's flows that `track`, which differs at `changed`, has no room for."""
+    if group.used.isdisjoint(changed):
+        return []
+    capacity = capacities(graph, track, group.seats)
+    return [flow for flow in group.flows if not rerouted(graph, capacity, flow, changed)]
+
+
+def updated(graph: FlowGraph, track: Track, group: Group, changed: set[Pair]) -> Group:
+    if group.cuts.isdisjoint(changed):
+        if group.used.isdisjoint(changed):
+            return group
+        capacity = capacities(graph, track, group.seats)
+        flows = [rerouted(graph, capacity, flow, changed) for flow in group.flows]
+        if None not in flows:
+            return _group(group.seats, filter(None, flows), group.cuts)
+    return find_group(graph, track, group.seats)
+
+
+def _group(seats: tuple[int, ...], flows: Iterable[Flow], cuts: frozenset[Pair]) -> Group:
+    flows = tuple(flows)
+    return Group(seats, flows, frozenset[Pair]().union(*(flow.amounts for flow in flows)), cuts)

@@ -1,106 +1,106 @@
-"""A line for each player that joins all the majors and shares nothing with another's: the quick proof for R56.
+"""The fast test for R56: a possible line for each player that joins all the majors and shares no edge with another.
 
-A line runs over the player's own track and over free edges. A build that keeps off the rivals' lines walls nobody off,
-and neither does one that they can be led round. Where no such lines are found, `flows` gives the exact answer.
+A line runs over the player's own track and over free edges. A build is legal if it avoids the rivals' lines, or if they
+can detour round it. Where no such lines are found, `flows` gives the exact answer.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from crayonrails.hexgrid import Edge, Milepost, hex_distance
-from crayonrails.referee.access.graph import AccessGraph, best_first
+from crayonrails.referee.access.adjacency import Adjacency, best_first
 from crayonrails.rules import FERRY_OWNERS
 from crayonrails.track import Track
 
-Room = Edge | tuple[Milepost, Milepost, int]
-"""Room for one player: an edge, or a ferry's ends with the number of a place on it."""
+Slot = Edge | tuple[Milepost, Milepost, int]
+"""Space for one player: an edge, or a ferry's ends with the index of a place on it."""
 
-Lines = dict[Room, tuple[int, int]]
-"""Whose line takes each room, and a bit for each pair of majors whose path it is on. It is never changed once made.
+Lines = dict[Slot, tuple[int, int]]
+"""Maps a slot to the seat whose line takes it, and a bit for each path between majors that uses it.
 
-Adding a path flips its bits, so whatever a detour leaves as a dead end drops out.
+Adding a path flips its bits, so the dead ends left by a detour drop out. Copies of a track share the dict.
 """
 
-_LONGEST_DETOUR = 400
-"""In mileposts searched. Past it, new lines are cheaper."""
+_MAX_DETOUR = 400
+"""Mileposts searched. Beyond this, finding new lines is cheaper."""
 
 
-def find_lines(graph: AccessGraph, track: Track, avoid: Sequence[Room] = ()) -> Lines | None:
-    """Lines that take nothing in `avoid`. None does not prove that there are none."""
+def find_lines(graph: Adjacency, track: Track, avoid: Sequence[Slot] = ()) -> Lines | None:
+    """Lines that use no slot in `avoid`. A result of None does not prove that there are none."""
     lines: Lines = {}
     everywhere = len(graph.near)
-    near_major: defaultdict[tuple[int, Milepost], list[Room]] = defaultdict(list)
+    near_major: defaultdict[tuple[int, Milepost], list[Slot]] = defaultdict(list)
     for index, (centre, (nearest, *_)) in enumerate(graph.majors):
         for seat in range(len(track.sections_at)):
             # Branching off the line leaves more room at the majors, where most is built.
-            on_line = (room[0] for room in near_major[seat, nearest] if room in lines)
+            on_line = (slot[0] for slot in near_major[seat, nearest] if slot in lines)
             junction = min(on_line, key=lambda at: hex_distance(at, centre), default=nearest)
-            finder = _Finder(graph, track, lines, seat, avoid)
-            if not finder.add_path(junction, nearest, 1 << index, everywhere, along_line=True):
+            line = _LineBuilder(graph, track, lines, seat, avoid)
+            if not line.add_path(junction, nearest, 1 << index, everywhere, along_line=True):
                 return None
-            if not finder.add_path(centre, junction, 1 << index, everywhere):
+            if not line.add_path(centre, junction, 1 << index, everywhere):
                 return None
-            near_major[seat, nearest] += finder.added
-            near_major[seat, centre] += finder.added
+            near_major[seat, nearest] += line.added
+            near_major[seat, centre] += line.added
     return lines
 
 
-def cut_by(lines: Lines, rooms: Sequence[Room], builder: int | None) -> list[Room]:
-    """Those of `rooms` over which the line of anyone but `builder` runs."""
-    if lines.keys().isdisjoint(rooms):
+def cut_by(lines: Lines, slots: Sequence[Slot], builder: int | None) -> list[Slot]:
+    """The slots that are on the line of anyone but `builder`."""
+    if lines.keys().isdisjoint(slots):
         return []
-    return [room for room in rooms if room in lines and lines[room][0] != builder]
+    return [slot for slot in slots if slot in lines and lines[slot][0] != builder]
 
 
-def led_round(
-    graph: AccessGraph, track: Track, lines: Lines, cut: Iterable[Room], avoid: Sequence[Room] = ()
+def with_detours(
+    graph: Adjacency, track: Track, lines: Lines, cut: Iterable[Slot], avoid: Sequence[Slot] = ()
 ) -> Lines | None:
-    """The lines with a detour round each room in `cut`, or None. Detours take nothing in `avoid`, free as it may be."""
+    """The lines with a detour round each slot in `cut`, or None. Detours use no slot in `avoid`."""
     lines = lines.copy()
     # The loose ends of each line. Two cut sections in a row leave none between them.
     ends: dict[tuple[int, int], set[Milepost]] = {}
-    for room in cut:
-        if room in lines:
-            ends.setdefault(lines.pop(room), set()).symmetric_difference_update(room[:2])
+    for slot in cut:
+        if slot in lines:
+            ends.setdefault(lines.pop(slot), set()).symmetric_difference_update(slot[:2])
     for (seat, bits), loose in ends.items():
-        finder, in_order = _Finder(graph, track, lines, seat, avoid), sorted(loose)
+        line, in_order = _LineBuilder(graph, track, lines, seat, avoid), sorted(loose)
         while in_order:
-            if not finder.add_path(in_order.pop(), in_order.pop(), bits, _LONGEST_DETOUR):
+            if not line.add_path(in_order.pop(), in_order.pop(), bits, _MAX_DETOUR):
                 return None
     return lines
 
 
-def places_on(ferries: Iterable[Edge]) -> list[Room]:
+def ferry_slots(ferries: Iterable[Edge]) -> list[Slot]:
     return [(*ends, place) for ends in ferries for place in range(FERRY_OWNERS)]
 
 
-class _Finder:
+class _LineBuilder:
     """Adds paths to one player's line."""
 
     __slots__ = ("_avoid", "_graph", "_lines", "_seat", "_track", "added")
 
-    def __init__(self, graph: AccessGraph, track: Track, lines: Lines, seat: int, avoid: Iterable[Room] = ()) -> None:
+    def __init__(self, graph: Adjacency, track: Track, lines: Lines, seat: int, avoid: Iterable[Slot] = ()) -> None:
         self._graph, self._track, self._lines, self._seat = graph, track, lines, seat
         self._avoid = set(avoid)
-        self.added: list[Room] = []
+        self.added: list[Slot] = []
 
     def add_path(self, start: Milepost, end: Milepost, bits: int, limit: int, along_line: bool = False) -> bool:
-        parents = best_first(self._graph.near, self._is_on_line if along_line else self._room, start, end, limit)
+        parents = best_first(self._graph.near, self._is_on_line if along_line else self._slot, start, end, limit)
         if parents is None or end not in parents:
             return False
         while end != start:
-            room, end = self._room(parents[end], end), parents[end]
-            if isinstance(room, tuple) and (flipped := self._lines.pop(room, (0, 0))[1] ^ bits):
-                self._lines[room] = self._seat, flipped
-                self.added.append(room)
+            slot, end = self._slot(parents[end], end), parents[end]
+            if isinstance(slot, tuple) and (flipped := self._lines.pop(slot, (0, 0))[1] ^ bits):
+                self._lines[slot] = self._seat, flipped
+                self.added.append(slot)
         return True
 
     def _is_on_line(self, a: Milepost, b: Milepost) -> bool:
-        room = self._room(a, b)
-        return room is True or room in self._lines
+        slot = self._slot(a, b)
+        return slot is True or slot in self._lines
 
-    def _room(self, a: Milepost, b: Milepost) -> Room | bool:
-        """What the player could take from one milepost to the next. True inside a major, which has room for all.
+    def _slot(self, a: Milepost, b: Milepost) -> Slot | bool:
+        """The slot that the player could take from a to b, False if none, or True inside a major.
 
         New track at a town is left out, so that a line never needs a place there.
         """
@@ -120,10 +120,10 @@ class _Finder:
             owners = self._track.ferry_owners.get(edge, ())
             if seat in owners:
                 return (*edge, owners.index(seat))
-            free = filter(self._is_free, places_on([edge])[len(owners) :] if may_build else ())
+            free = filter(self._is_free, ferry_slots([edge])[len(owners) :] if may_build else ())
             return max(free, key=self._lines.__contains__, default=False)
         return False
 
-    def _is_free(self, room: Room) -> bool:
-        held = self._lines.get(room)
-        return (held is None or held[0] == self._seat) and room not in self._avoid
+    def _is_free(self, slot: Slot) -> bool:
+        held = self._lines.get(slot)
+        return (held is None or held[0] == self._seat) and slot not in self._avoid

@@ -1,4 +1,4 @@
-"""No build takes away a rival's last way to join a major with track of its own (R56)."""
+"""R56: no build may take away a rival's last way to join a major with its own track."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, show
-from crayonrails.referee.access.flows import Flow, capacities, flow_graph_of, max_flow
-from crayonrails.referee.access.groups import Group
+from crayonrails.referee.access.flows import Flow, Group, capacities, flow_graph_of, max_flow
 from crayonrails.referee.access.ways import depends_on, losses
 from crayonrails.referee.state import GameState
 from crayonrails.track import Track
@@ -33,7 +32,7 @@ def check_ways(state: GameState, seat: int, sections: Sequence[Edge], ferries: S
 def first_reserved(
     state: GameState, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()
 ) -> Reserved | None:
-    """The first that the player may not build, if it builds `sections` and then `ferries` in their order."""
+    """The first piece that R56 forbids, if the player builds `sections` and then `ferries` in order."""
     track = state.track
     if not ways_are_kept(state) or not any(losses(state.board, track, seat, sections, ferries)):
         return None
@@ -56,9 +55,9 @@ def _are_playing(state: GameState, group: Group) -> bool:
 def _is_fair_share(
     state: GameState, track: Track, seat: int, piece: tuple[list[Edge], list[Edge]], group: Group, flow: Flow
 ) -> bool:
-    """Whether the player takes one lane, its first, of a pass that it could use and that has too few for all.
+    """Whether the player is taking its first lane of a pass that it can use and that is too narrow for everyone.
 
-    It is so if the rivals would lose this line even without any of the player's earlier track.
+    That is the case if the rivals would lose this line even without the player's earlier track.
     """
     graph, ends = flow_graph_of(state.board), (flow.start, flow.goal)
     if max_flow(graph, capacities(graph, track, (seat,)), *ends, 1)[1]:

@@ -15,7 +15,7 @@ from crayonrails.rules import FERRY_OWNERS, SECTIONS_AT_A_TOWN, SPENDING_LIMIT
 
 
 class Allowance(NamedTuple):
-    """How many more sections may touch `mileposts`, and why no more. R30 does not count ferries."""
+    """How many more sections may touch `mileposts`, and the refusal beyond that. R30 does not count ferries."""
 
     mileposts: tuple[Milepost, ...]
     sections: int
@@ -25,7 +25,7 @@ class Allowance(NamedTuple):
 
 
 def check_access(state: GameState, seat: int, edges: Iterable[Edge], ferries: Iterable[Edge] = ()) -> None:
-    """Refuses new sections and ferries that together pass an allowance."""
+    """Raises `Refusal` if the new sections and ferries together exceed an allowance."""
     check_allowances(state.board, partial(allowances, state, seat), edges, ferries)
 
 
@@ -45,7 +45,7 @@ def check_allowances(
 
 
 def allowances(state: GameState, seat: int, at: Milepost) -> list[Allowance]:
-    """Each limit on the seat's building at one of the board's `stations`, where `city_limits` hold."""
+    """The limits on the seat's building at one of the board's `stations`, under the rule `city_limits`."""
     city = state.board.city_at.get(at)
     found = _city_allowances(state, seat, city) if city else []
     if at in state.board.ferry_links and at not in state.board.major_mileposts:
@@ -94,12 +94,12 @@ def _has_business(state: GameState, seat: int, city: City) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _known_edges(board: Board) -> Callable[[tuple[Milepost, ...]], tuple[Edge, ...]]:
+def _buildable_edges_of(board: Board) -> Callable[[tuple[Milepost, ...]], tuple[Edge, ...]]:
     return cache(partial(_buildable_edges, board))
 
 
 def _buildable_edges(board: Board, mileposts: tuple[Milepost, ...]) -> tuple[Edge, ...]:
-    """Those within one turn's spending for a newcomer, who builds inwards unless the place is a major (R23, R24)."""
+    """The edges that a newcomer can afford in one turn. It builds inwards, except from a major (R23, R24)."""
     may_start = mileposts[0] in board.major_mileposts
     return tuple(
         link.edge
@@ -111,10 +111,10 @@ def _buildable_edges(board: Board, mileposts: tuple[Milepost, ...]) -> tuple[Edg
 
 
 def _ways_in(state: GameState, seat: int, mileposts: tuple[Milepost, ...], entitled: int, name: str) -> Allowance:
-    edges = _known_edges(state.board)(mileposts)
+    edges = _buildable_edges_of(state.board)(mileposts)
     owners = list(map(state.track.owner.get, edges))
     spare, present = owners.count(None) - entitled, seat in owners
-    # A first section shuts nobody out who had a better right. Without it, a place with one way in admits no one.
+    # A first section is always allowed, since otherwise a place with one way in would admit nobody.
     sections = max(spare, 0 if present else 1)
     if sections + present < 2 and ways_are_kept(state):
         free = [edge for edge, owner in zip(edges, owners, strict=True) if owner is None]

@@ -1,17 +1,18 @@
-"""Lays rivers, lakes and inlets between mileposts.
+"""Turns lines in the plane into waterways and mountain ranges.
 
 A corner is the point between three neighbouring mileposts. A river runs from corner to corner and crosses one edge at
 each step, so track cannot slip through it.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations, pairwise
-from typing import Literal
+from random import Random
+from typing import Literal, NamedTuple
 
-from crayonrails.boardfile import Crossing
+from crayonrails.boardfile import CLEAR, Crossing
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, to_plane
-from maps.plane import Point, nearest_place, points_along
+from maps.plane import Point, distance_to_line, nearest_place, points_along
 
 Corner = frozenset[Milepost]
 WaterKind = Literal["river", "lake", "inlet"]
@@ -72,3 +73,22 @@ def _next_corners(corner: Corner) -> list[Corner]:
 
 def _nearest(corners: Sequence[Corner], point: Point) -> Corner:
     return min(corners, key=lambda corner: math.dist(corner_point(corner), point))
+
+
+class MountainRange(NamedTuple):
+    """`density` is the share of its mileposts that get `mark`. The others are passes."""
+
+    spine: Sequence[Point]
+    width: float
+    density: float
+    mark: str
+
+
+def raise_ranges(land: Iterable[Milepost], ranges: Sequence[MountainRange], rng: Random) -> dict[Milepost, str]:
+    """Each milepost's terrain mark. A later range lies on top of an earlier one."""
+    terrain = dict.fromkeys(sorted(land), CLEAR)
+    for spine, width, density, mark in ranges:
+        for at in terrain:
+            if rng.random() < density and distance_to_line(to_plane(at), spine) <= width / 2:
+                terrain[at] = mark
+    return terrain

@@ -1,4 +1,7 @@
-"""The board as the right of access sees it, and the search that its two models share."""
+"""The board's buildable edges, and the search that `lines` and `flows` share.
+
+These are dicts and sets, not a `Graph`, because the searches are short and the referee does not import numpy.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -6,22 +9,21 @@ from heapq import heappop, heappush
 from typing import TypeVar
 
 from crayonrails.board import Board
-from crayonrails.hexgrid import Edge, Milepost, hex_distance
+from crayonrails.hexgrid import Milepost, hex_distance
 from crayonrails.rules import SPENDING_LIMIT
 
 Point = TypeVar("Point", bound=tuple[int, ...])
-"""It begins with a column and a row."""
+"""A tuple that begins with a column and a row."""
 
 
-class AccessGraph:
+class Adjacency:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.near = {at: (*links, *board.ferry_links.get(at, ())) for at, links in board.links.items()}
         self.towns = frozenset(board.city_at.keys() - board.major_mileposts if board.rules.city_limits else ())
         """The small and medium cities, where they limit who enters (R29)."""
         reachable = board.spread(board.major_mileposts, lambda link, _: link.price <= SPENDING_LIMIT)
-        self.sections: frozenset[Edge]
-        self.ferries: frozenset[Edge]
+        # These hold what one turn's spending can build (R23), from an end that track can reach.
         self.sections, self.ferries = (
             frozenset(
                 link.edge
@@ -31,13 +33,12 @@ class AccessGraph:
             )
             for links in (board.links, board.ferry_links)
         )
-        """What one turn's spending can build (R23), from an end that track can reach."""
         centres = sorted(city.at for city in board.majors)
         self.majors = [(at, _nearest_first(at, centres[:index])) for index, at in enumerate(centres) if index]
-        """The centre of each major but the first, with those of the majors before it."""
+        """The centre of each major but the first, with the earlier majors' centres, the nearest first."""
 
 
-access_graph_of = lru_cache(maxsize=8)(AccessGraph)
+adjacency_of = lru_cache(maxsize=8)(Adjacency)
 
 
 def _nearest_first(at: Milepost, others: list[Milepost]) -> list[Milepost]:

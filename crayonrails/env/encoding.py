@@ -1,22 +1,71 @@
-"""A view as numbers between 0 and 1."""
+"""Encodes a game for learning: actions as a fixed, numbered menu, and a view as numbers from 0 to 1."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from crayonrails.actions import Action, Backtrack, Deliver, Discard, Drop, EndTurn, LoseLoad, PickUp, Place, Upgrade
 from crayonrails.board import Board
 from crayonrails.boardfile import City, Demand
 from crayonrails.position import Player
+from crayonrails.queries.legal_actions import simple_actions
+from crayonrails.queries.route import next_build, next_move
 from crayonrails.rules import HAND_SIZE, SPENDING_LIMIT
 from crayonrails.view import View
 
 Array = NDArray[np.float32]
 
-_FAR = 100
-"""The price, the payout or the count of steps that is shown as 1."""
+_SCALE = 100
+"""Prices, payouts and steps are divided by this."""
+
+
+class MenuOption(NamedTuple):
+    """Depending on `kind`, `subject` indexes the board's cities, goods or trains, or the nine demands in hand."""
+
+    kind: str
+    subject: int = 0
+
+
+class Menu:
+    """A board's options. Builds and runs are named by their destination city, which keeps the list short."""
+
+    def __init__(self, board: Board) -> None:
+        self._cities = list(board.cities.values())
+        fixed: dict[str, Sequence[Action]] = {
+            "end_turn": [EndTurn()],
+            "discard": [Discard()],
+            "backtrack": [Backtrack()],
+            "upgrade": [Upgrade(train) for train in board.trains],
+            "deliver": [Deliver(card, demand) for card in range(HAND_SIZE) for demand in range(3)],
+            "pick_up": [PickUp(good) for good in board.sources],
+            "drop": [Drop(good) for good in board.sources],
+            "lose_load": [LoseLoad(good) for good in board.sources],
+            "place": [Place(city.at) for city in self._cities],
+        }
+        self._numbers = {action: number for number, action in enumerate(chain(*fixed.values()))}
+        counts = {kind: len(actions) for kind, actions in fixed.items()}
+        counts |= dict.fromkeys(("run_to", "build_to"), len(self._cities))
+        self.options = [MenuOption(kind, subject) for kind, count in counts.items() for subject in range(count)]
+
+    def legal(self, view: View) -> dict[int, Action]:
+        """Maps the number of each legal option to the action that it stands for now."""
+        turn, cities = view.position.turn, self._cities
+        if view.position.ending or turn.seat != view.seat:
+            return {}
+        is_legal = cache(view.is_legal)  # The routes to many cities begin alike.
+        legal = {self._numbers[each]: each for each in simple_actions(view) if each in self._numbers and is_legal(each)}
+        for number, city in enumerate(cities if turn.steps_left else (), len(self._numbers)):
+            if (route := view.train_route(city)) and (run := next_move(view, route, is_legal)):
+                legal[number] = run
+        for number, city in enumerate(cities if view.budget else (), len(self._numbers) + len(cities)):
+            if (route := view.route(city)) and (build := next_build(view, view.seat, route, is_legal)):
+                legal[number] = build
+        return legal
 
 
 class Features:
@@ -81,26 +130,26 @@ class Features:
             city.size == "major",
             city is view.city,
             link is not None and not link.price,
-            link.price / _FAR if link else 1,
-            run.price / _FAR if run else 1,
-            run.steps / _FAR if run else 1,
+            link.price / _SCALE if link else 1,
+            run.price / _SCALE if run else 1,
+            run.steps / _SCALE if run else 1,
             city.name in view.hazards.struck_cities,
-            _best(here),
-            _best(demand for demand in here if demand.good in loads),
-            _best(demand for demand in demands if demand.good in city.goods and demand.good not in loads),
+            _best_payout(here),
+            _best_payout(demand for demand in here if demand.good in loads),
+            _best_payout(demand for demand in demands if demand.good in city.goods and demand.good not in loads),
         ]
 
     def _good(self, view: View, good: str, demands: list[Demand]) -> list[float]:
-        wanted = _best(demand for demand in demands if demand.good == good)
+        wanted = _best_payout(demand for demand in demands if demand.good == good)
         return [good in view.me.loads, view.position.chips[good] > 0, wanted]
 
     def _demands(self, demands: list[Demand]) -> Array:
         table = np.zeros((3 * HAND_SIZE, 1 + len(self._goods) + len(self._cities)), np.float32)
         for row, demand in zip(table, demands, strict=False):
-            row[0] = demand.payout / _FAR
+            row[0] = demand.payout / _SCALE
             row[[1 + self._goods[demand.good], 1 + len(self._goods) + self._cities[demand.city]]] = 1
         return table
 
 
-def _best(demands: Iterable[Demand]) -> float:
-    return max((demand.payout for demand in demands), default=0) / _FAR
+def _best_payout(demands: Iterable[Demand]) -> float:
+    return max((demand.payout for demand in demands), default=0) / _SCALE
