@@ -13,7 +13,7 @@ from crayonrails.log import Seat
 from crayonrails.rules import Train
 
 
-class Omen(Struct, frozen=True):
+class EventSummary(Struct, frozen=True):
     """An event card, with its `effect` in words."""
 
     kind: str
@@ -22,14 +22,14 @@ class Omen(Struct, frozen=True):
 
 
 class Setting(Struct, frozen=True):
-    """What does not change in a game. `city_mileposts` is in the order of `cities`."""
+    """What does not change during a game. `city_mileposts` is in the order of `cities`."""
 
     board: str
     seats: tuple[Seat, ...]
     terrain: tuple[str, ...]
     cities: tuple[City, ...]
     city_mileposts: list[tuple[Milepost, ...]]
-    events: list[Omen]
+    events: list[EventSummary]
     trains: tuple[Train, ...]
     majors_to_win: int
     opening_rounds: int
@@ -38,10 +38,10 @@ class Setting(Struct, frozen=True):
 
 
 class Frame(Struct, frozen=True, omit_defaults=True):
-    """The deal, or an action of `seat`, with the train's `path` if it ran.
+    """The deal, or an action of `seat`. `story` describes it, and `path` is the train's if it ran.
 
-    `position` has the position's fields that changed, and `players` those of each player, by seat. A player has more:
-    the `sections` owned, the `majors` joined, and after leaving the game its `cause`.
+    `position` has the fields of the position that changed, and `players` those of each player, by seat. A player has
+    three extra fields: the `sections` owned, the `majors` joined and, after leaving the game, the `cause`.
     """
 
     seat: int | None

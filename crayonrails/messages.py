@@ -1,4 +1,4 @@
-"""The protocol: one JSON object to a WebSocket message, tagged by `type`. The manual is docs/protocol.md."""
+"""The game server's protocol: one JSON object per WebSocket message, tagged by `type`. See docs/protocol.md."""
 
 from typing import Annotated, Any, Literal
 
@@ -24,7 +24,7 @@ MAX_TOKEN_LENGTH = 200
 HUMAN = "human"
 """The `bot` of a seat that a person plays."""
 MORE_RULES = ("right_of_access",)
-"""The rules that were added within this version. They travel apart, since some clients refuse an unknown rule."""
+"""Rules added within this protocol version. They are sent apart, since some clients refuse an unknown rule."""
 
 _Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 _Token = Annotated[str, Meta(min_length=MIN_TOKEN_LENGTH, max_length=MAX_TOKEN_LENGTH)]
@@ -64,10 +64,10 @@ class Limits(Struct, frozen=True):
 
 
 class Setup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A new game. `board` is a name or a whole board, and `players` counts the server's `bots` too.
+    """A new game. `board` is a name or a whole board, and `players` includes the server's `bots`.
 
-    A `casual` game is for people: it holds their seats while they are away, and is joined only by its name. It allows
-    `hints` unless they are turned off, and no other game does unless they are turned on.
+    A `casual` game is for people: it holds their seats while they are away, and can be joined only by name. `hints`
+    defaults to the value of `casual`.
     """
 
     board: _Name | BoardFile | None = None
@@ -85,20 +85,20 @@ class _Request(Struct, frozen=True, tag=snake_case, forbid_unknown_fields=True, 
 
 
 class Hello(_Request, frozen=True, forbid_unknown_fields=False):
-    """The first message on every connection. Unknown fields pass, so that any version gets a clear answer."""
+    """The first message on every connection. Unknown fields are allowed, so that any version gets a clear answer."""
 
     protocol: int
     key: str = ""
 
 
 class ListGames(_Request, frozen=True):
-    """Asks for the games that wait or run, and in which of them `token` holds a seat."""
+    """Asks for the waiting and running games, and for those in which `token` holds a seat."""
 
     token: _Token | None = None
 
 
 class ListFinished(_Request, frozen=True):
-    """Asks for the games that ended last."""
+    """Asks for the most recently finished games."""
 
 
 class Create(_Request, frozen=True):
@@ -156,14 +156,14 @@ class GetFrames(_Request, frozen=True):
 
 
 class Rehearse(_Request, frozen=True):
-    """Asks what would come of `actions`, without playing them."""
+    """Asks what would happen after `actions`, without playing them."""
 
     step: int
     actions: _Actions = ()
 
 
 class GetQuote(_Request, frozen=True):
-    """Asks for a way to build or to run `to` a milepost, as things would stand `after` some rehearsed actions."""
+    """Asks for a route to build or to run `to` a milepost, in the position `after` some rehearsed actions."""
 
     step: int
     job: Literal["build", "run"]
@@ -191,9 +191,9 @@ Request = Hello | ListGames | Create | Join | Watch | Leave | Act | ListActions 
 
 
 class Listing(Struct, frozen=True):
-    """A game in the lobby. `seats` are those that are taken, and `round` is 0 until it starts.
+    """A game in the lobby. `seats` lists the seats that are taken, and `round` is 0 until the game starts.
 
-    `rules` are those that differ from the server's own, and `hints` is whether the game allows them.
+    `rules` has the rules that differ from the server's own, and `hints` is whether hints are allowed.
     """
 
     game: str
@@ -219,7 +219,7 @@ class Welcome(_Reply, frozen=True):
 
 
 class Games(_Reply, frozen=True):
-    """Answers `list_games`, oldest first. `yours` names those in which the token holds a seat."""
+    """Answers `list_games`, oldest first. `yours` names the games in which the token holds a seat."""
 
     games: list[Listing]
     yours: tuple[str, ...] = ()
@@ -249,15 +249,15 @@ class Seated(_Reply, frozen=True):
 
 
 class Waiting(_Reply, frozen=True):
-    """The game still has free seats. It is sent again whenever they change."""
+    """The game still has free seats. This is sent again whenever its seats change."""
 
     listing: Listing
 
 
 class State(_Reply, frozen=True):
-    """The whole game so far, sent when it starts and to whoever comes to it later. A watcher's `seat` is null.
+    """The whole game so far, sent when it starts and to anyone who comes later. A watcher's `seat` is null.
 
-    `rules` and `more_rules` together are the rules in force. `hints` is whether the game allows them.
+    `rules` and `more_rules` together are the rules in force. `hints` is whether hints are allowed.
     """
 
     game: str
@@ -275,9 +275,9 @@ class State(_Reply, frozen=True):
 
 
 class Update(_Reply, frozen=True):
-    """An action of `actor` is in the log. Only the actor is told why it was `refused`.
+    """An action of `actor` has been logged. Only the actor is told why it was `refused`.
 
-    `forfeit` is the reason when the actor has left the game other than by choice.
+    `forfeit` gives the reason if the actor has left the game other than by choice.
     """
 
     step: int
@@ -290,7 +290,7 @@ class Update(_Reply, frozen=True):
 
 
 class Paused(_Reply, frozen=True):
-    """The server cannot save the game. Its clock stands still, and nothing more is told of it until `resumed`."""
+    """The server cannot save the game. The clock stops, and the game's messages are held until `resumed`."""
 
     game: str
     reason: str
@@ -337,7 +337,7 @@ class Frames(_Reply, frozen=True):
 class Rehearsal(_Reply, frozen=True):
     """Answers `rehearse`, with a frame for each action up to one that is `refused` or `binding`.
 
-    A binding action would draw a card or end the turn. Otherwise the rest says what could follow the frames: the
+    A binding action would draw a card or end the turn. If there is none, the other fields say what could follow: the
     `choices` that need no milepost, the mileposts in the train's `reach`, and the `budget` for building.
     """
 
@@ -351,14 +351,14 @@ class Rehearsal(_Reply, frozen=True):
 
 
 class Quote(_Reply, frozen=True):
-    """Answers `get_quote`. There are no `offers` if there is no way."""
+    """Answers `get_quote`. `offers` is empty if there is no route."""
 
     step: int
     offers: list[Offer]
 
 
 class Advice(Struct, frozen=True):
-    """`actions` run to the next card or the end of the turn. `story` tells them, and `plan` what they are for."""
+    """The `actions` up to the next card or the end of the turn. `story` describes them, and `plan` is their aim."""
 
     plan: str
     actions: list[Action]
@@ -380,7 +380,7 @@ class Progress(_Reply, frozen=True):
 
 
 class Lesson(Struct, frozen=True):
-    """A costly decision. It was made in `turn`, when the log held `step` actions."""
+    """A costly decision, made in `turn` when the log held `step` actions. `story` describes what was `played`."""
 
     step: int
     turn: int

@@ -1,1 +1,1 @@
-"""The WebSocket game server."""
+"""The game server with its page, and the weights service."""

@@ -1,4 +1,4 @@
-"""Answers HTTP requests: gives out the page, and lets only the right pages on to the socket."""
+"""Answers HTTP requests: serves the page, and checks the origin of each WebSocket handshake."""
 
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -11,11 +11,11 @@ from crayonrails.errors import BadInput
 from server_stub.documents import live_page
 from server_stub.net.listener import in_url
 
-_USUAL_PORTS = {"http": 80, "https": 443}
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
-class FrontDoor:
-    """`sites` are the others whose pages may connect. `has_key` is whether clients must give one."""
+class HttpHandler:
+    """`sites` are other sites whose pages may connect. `has_key` is whether clients must give a key."""
 
     def __init__(self, host: str, has_tls: bool, sites: Sequence[str], has_key: bool) -> None:
         self._names = (host, "localhost", "127.0.0.1", "::1")
@@ -25,7 +25,7 @@ class FrontDoor:
 
     def __call__(self, connection: ServerConnection, request: Request) -> Response | None:
         if "Upgrade" in request.headers:
-            if self._admits(request, connection.local_address[1]):
+            if self._is_allowed(request, connection.local_address[1]):
                 return None
             return connection.respond(HTTPStatus.FORBIDDEN, "Pages of that site may not connect; see --origin.\n")
         if request.path.partition("?")[0] != "/":
@@ -44,18 +44,18 @@ class FrontDoor:
         )
         return response
 
-    def _admits(self, request: Request, port: int) -> bool:
-        """Only browsers send an origin."""
+    def _is_allowed(self, request: Request, port: int) -> bool:
+        """Only browsers send an origin, so a request without one is allowed."""
         origins, hosts = request.headers.get_all("Origin"), request.headers.get_all("Host")
         own = (_origin(self._scheme, name, port) for name in self._names)
         if not origins or (len(origins) == 1 and origins[0] in (*own, *self._sites)):
             return True
-        # Another site can pass for the Host by pointing its own name here, but then it lacks the key.
+        # By DNS rebinding another site can match the Host header too, but it lacks the key.
         return self._has_key and [origin.partition("://")[2] for origin in origins] == hosts[:1]
 
 
 def _origin_of(site: str) -> str:
-    if site == "null":  # What a page that is opened from a file sends.
+    if site == "null":  # The origin of a page that is opened from a file.
         return site
     try:
         parts = urlsplit(site.strip())
@@ -67,6 +67,6 @@ def _origin_of(site: str) -> str:
 
 
 def _origin(scheme: str, host: str, port: int | None) -> str:
-    """As a browser spells it."""
-    suffix = "" if port in (None, _USUAL_PORTS.get(scheme)) else f":{port}"
+    """The origin as a browser spells it."""
+    suffix = "" if port in (None, _DEFAULT_PORTS.get(scheme)) else f":{port}"
     return f"{scheme}://{in_url(host.lower().encode('idna').decode())}{suffix}"

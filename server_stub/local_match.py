@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,24 +14,22 @@ from crayonrails.bot import Bot
 from crayonrails.log import MAX_BYTES_A_SEAT, write_line
 from crayonrails.match import Match, Result
 from crayonrails.messages import Join, Limits
-from crayonrails.online.autoplay import Manner
-from crayonrails.online.client import Client
+from crayonrails.online.client import GameClient
 from crayonrails.online.connection import Address
 from crayonrails.online.games import play_with_progress
 from crayonrails.system.browser import show_in_browser
 from crayonrails.system.console import note
 from server_stub.net.shutdown import stop_signal
 from server_stub.room import token_hash
-from server_stub.server import Running, Settings, running_server
+from server_stub.server import RunningServer, Settings, running_server
 from server_stub.storage.archive import SavedGame
-from server_stub.storage.game_files import Secrets
-from server_stub.storage.game_ids import new_game_id
+from server_stub.storage.game_files import Secrets, new_game_id
 
 _WATCHED_PAUSE_SECONDS = 0.35
 _POLL_SECONDS = 0.1
 _RELOAD_SECONDS = 3
 _LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize, log_bytes_a_player=MAX_BYTES_A_SEAT)
-"""No clock, and no limit on length but that of a log, as in the arena."""
+"""As in the arena, there is no clock, and only the size of the log limits a game's length."""
 
 
 async def play_match(
@@ -40,31 +39,31 @@ async def play_match(
 
     A `watched` match begins when its page is open in a browser, and the server stays up until that page is closed.
     """
-    manner = Manner(watched or match.log is not None, _WATCHED_PAUSE_SECONDS if watched else 0)
+    share_reasons, pause = watched or match.log is not None, _WATCHED_PAUSE_SECONDS if watched else 0
     game = new_game_id()
     key, tokens = secrets.token_urlsafe(), [secrets.token_urlsafe() for _ in match.seats]
-    hidden = Secrets(0, tuple(map(token_hash, tokens)))  # The seed is for the server's own bots, and none plays here.
+    game_secrets = Secrets(0, tuple(map(token_hash, tokens)))  # Only the server's own bots would need the seed.
     with TemporaryDirectory(prefix="crayonrails-") if watched else nullcontext() as folder:
         logs = Path(folder) if folder else None
         async with running_server(Settings(key=key, logs=logs, board=match.game.board, limits=_LIMITS)) as server:
-            files = server.archive.begin(game, hidden) if server.archive else None
+            files = server.archive.begin(game, game_secrets) if server.archive else None
             if files:  # The page's replay and review come from the server's own copy of the log.
                 match.log, match.second_log = files, match.log
                 write_line(files, match.header())
-            server.lobby.resume(SavedGame(game, match, hidden, files), time.monotonic())
+            server.lobby.resume(SavedGame(game, match, game_secrets, files), time.monotonic())
             if watched:
-                await _await_a_watcher(server, game, key)
-            address = Address(server.url, key)
+                await _wait_for_watcher(server, game, key)
+            connect = partial(GameClient, Address(server.url, key), share_reasons=share_reasons, pause_seconds=pause)
             clients = [
-                Client(address, Join("player", token=token, game=game), make, lambda _: None, manner=manner)
+                connect(Join("player", token=token, game=game), make, lambda _: None)
                 for token, make in zip(tokens, makers, strict=True)
             ]
             on_result((await play_with_progress(clients)).result)
             if watched:
-                await _outstay_the_pages(server)
+                await _wait_for_pages_to_close(server)
 
 
-async def _await_a_watcher(server: Running, game: str, key: str) -> None:
+async def _wait_for_watcher(server: RunningServer, game: str, key: str) -> None:
     link = f"{server.page_url}#game={game}&key={key}"
     note(f"The game begins when its page is open: {link}")
     show_in_browser(link)
@@ -72,7 +71,7 @@ async def _await_a_watcher(server: Running, game: str, key: str) -> None:
         await asyncio.sleep(_POLL_SECONDS)
 
 
-async def _outstay_the_pages(server: Running) -> None:
+async def _wait_for_pages_to_close(server: RunningServer) -> None:
     with stop_signal() as stop:
         note("The page can now replay and review the game. Close it, or press Ctrl-C, to finish.")
         last_seen = time.monotonic()

@@ -1,4 +1,4 @@
-"""Starts and stops a server."""
+"""Puts a game server together, and starts and stops it."""
 
 import asyncio
 import logging
@@ -20,29 +20,28 @@ from crayonrails.loader.load import DEFAULT_BOARD
 from crayonrails.messages import Limits
 from crayonrails.online.connection import is_loopback
 from crayonrails.system.threads import ThreadPool
-from server_stub.admission import shares_by_address
-from server_stub.house_bot import HouseBot
-from server_stub.http import FrontDoor
+from server_stub.admission import quotas_by_address
+from server_stub.bots import BOT_THREADS, Scheduler, ServerBot
+from server_stub.context import ServerContext
+from server_stub.game_config import SetupResolver, shared_board
+from server_stub.http import HttpHandler
 from server_stub.lobby import Lobby
 from server_stub.net.listener import listening
-from server_stub.plans import Planner, shared_board
-from server_stub.scheduler import THREADS_IN_ALL, Scheduler
-from server_stub.services import Services
 from server_stub.session import Session
 from server_stub.storage.archive import Archive
-from server_stub.storage.claims import Identity, claimed
+from server_stub.storage.claims import ServerIdentity, locked_folder
 
 logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.25
-_MEASURING_SECONDS = 5
+_MEASURE_SECONDS = 5
 _THREADS = 4
-_SYNCS_AT_ONCE = 16
+_DISK_THREADS = 16
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`board` is for the games that name none, and `rules` hold on every board. Port 0 is any free one."""
+    """`board` is for the games that name none, and `rules` apply on every board. Port 0 is any free port."""
 
     host: str = "127.0.0.1"
     port: int = 0
@@ -53,15 +52,15 @@ class Settings:
     board: str | BoardFile | Board = DEFAULT_BOARD
     rules: Mapping[str, Any] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
-    identity: Identity | None = None
-    """By default that of `serve` with this key."""
+    identity: ServerIdentity | None = None
+    """The default is that of `serve` with this key."""
 
     def __post_init__(self) -> None:
         if not self.key and not is_loopback(self.host):
             raise BadInput(f"other machines can reach {self.host!r}, so set a key with --key or CRAYONRAILS_KEY")
 
 
-class Running(NamedTuple):
+class RunningServer(NamedTuple):
     url: str
     lobby: Lobby
     sockets: Server
@@ -73,46 +72,39 @@ class Running(NamedTuple):
 
 
 @asynccontextmanager
-async def running_server(settings: Settings) -> AsyncIterator[Running]:
-    """Goes on with its unfinished games in the log folder, and leaves them there when the block ends."""
-    limits, host, tls, folder = settings.limits, settings.host, settings.tls, settings.logs
-    door = FrontDoor(host, bool(tls), settings.origins, has_key=bool(settings.key))
-    archive = Archive(folder, settings.identity or Identity("serve", settings.key)) if folder else None
-    usual = settings.board if isinstance(settings.board, Board) else shared_board(settings.board, settings.rules)
+async def running_server(settings: Settings) -> AsyncIterator[RunningServer]:
+    """Resumes the unfinished games in the log folder, and leaves unfinished games there when the block ends."""
+    limits, host, tls, key, folder = settings.limits, settings.host, settings.tls, settings.key, settings.logs
+    http_handler = HttpHandler(host, bool(tls), settings.origins, has_key=bool(key))
+    archive = Archive(folder, settings.identity or ServerIdentity("serve", key)) if folder else None
+    board = settings.board if isinstance(settings.board, Board) else shared_board(settings.board, settings.rules)
     with ExitStack() as stack:
-        thinkers, planners, chores, syncers, advisers = (
-            stack.enter_context(ThreadPool(count)) for count in (THREADS_IN_ALL, _THREADS, _THREADS, _SYNCS_AT_ONCE, 1)
-        )
-        lobby = Lobby(limits, usual, archive, partial(HouseBot, Scheduler(thinkers)), syncers.run)
-        planner = Planner(limits, usual.file, settings.rules)
-        services = Services(
-            limits, settings.key, lobby, planner, archive, planners, chores, advisers, set(), shares_by_address(limits)
-        )
-        port = listening(
-            lambda line: Session(services, line).run(),
-            host,
-            settings.port,
-            tls,
-            limits,
-            process_request=door,
-            max_queue=4,
-        )
+
+        def pool(threads: int) -> ThreadPool:
+            return stack.enter_context(ThreadPool(threads))
+
+        lobby = Lobby(limits, board, archive, partial(ServerBot, Scheduler(pool(BOT_THREADS))), pool(_DISK_THREADS).run)
+        resolver, quota_of = SetupResolver(limits, board.file, settings.rules), quotas_by_address(limits)
+        setups, queries, analysis = pool(_THREADS), pool(_THREADS), pool(1)
+        context = ServerContext(limits, key, lobby, resolver, archive, setups, queries, analysis, set(), quota_of)
+        options: dict[str, Any] = {"process_request": http_handler, "max_queue": 4}
+        port = listening(lambda socket: Session(context, socket).run(), host, settings.port, tls, limits, **options)
         async with port as (server, url), AsyncExitStack() as tasks:
             if archive:
-                stack.enter_context(claimed(archive.folder))
+                stack.enter_context(locked_folder(archive.folder))
             stack.callback(lobby.close)
             if archive:
-                await _resume_games(lobby, archive, chores)
-                tasks.callback(asyncio.create_task(_watch_the_cap(lobby, archive, chores)).cancel)
+                await _resume_games(lobby, archive, queries)
+                tasks.callback(asyncio.create_task(_monitor_log_cap(lobby, archive, queries)).cancel)
             await server.start_serving()
             tasks.callback(asyncio.create_task(_run_clocks(lobby)).cancel)
-            yield Running(url, lobby, server, archive)
+            yield RunningServer(url, lobby, server, archive)
 
 
-async def _resume_games(lobby: Lobby, archive: Archive, chores: ThreadPool) -> None:
-    await chores.run(archive.measure)
-    running = await chores.run(lambda: {saved.game_id: saved for saved in archive.unfinished_games()})
-    waiting = await chores.run(lambda: list(archive.waiting.games(running)))
+async def _resume_games(lobby: Lobby, archive: Archive, pool: ThreadPool) -> None:
+    await pool.run(archive.measure)
+    running = await pool.run(lambda: {saved.game_id: saved for saved in archive.unfinished_games()})
+    waiting = await pool.run(lambda: list(archive.waiting.games(running)))
     for saved in running.values():
         lobby.resume(saved, time.monotonic())
     for game in waiting:
@@ -125,12 +117,12 @@ async def _run_clocks(lobby: Lobby) -> None:
         lobby.tick(time.monotonic())
 
 
-async def _watch_the_cap(lobby: Lobby, archive: Archive, chores: ThreadPool) -> None:
-    """While the logs are at their cap, it looks whether the operator has moved some away."""
+async def _monitor_log_cap(lobby: Lobby, archive: Archive, pool: ThreadPool) -> None:
+    """While the logs are at their cap, measures them again in case the operator has moved some away."""
     while True:
         if lobby.logs_are_full:
             logger.warning("no new game opens until logs are moved out of %s; see --max-log-gb", archive.folder)
         while lobby.logs_are_full:
-            await asyncio.sleep(_MEASURING_SECONDS)  # First, so that the lines that reached the cap are on the disk.
-            await chores.run(archive.measure)
-        await asyncio.sleep(_MEASURING_SECONDS)
+            await asyncio.sleep(_MEASURE_SECONDS)  # Lets the lines that reached the cap get to the disk.
+            await pool.run(archive.measure)
+        await asyncio.sleep(_MEASURE_SECONDS)

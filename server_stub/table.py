@@ -16,7 +16,7 @@ from crayonrails.messages import MORE_RULES, Act, Limits, Over, Rejected, Reply,
 from crayonrails.view import View
 
 _OWN_FORFEITS: dict[Cause, str] = {"error": "the bot raised an error", "limit": "the bot did not end its turn"}
-"""Those that a player reports itself."""
+"""The forfeits that a player reports itself."""
 
 
 class Envelope(NamedTuple):
@@ -37,14 +37,14 @@ class Table:
         allows_hints: bool = False,
         hints: Sequence[int] = (),
     ) -> None:
-        """`past` is what `match` has already taken, and `hints` are those given so far."""
+        """`past` holds the entries that `match` has already played, and `hints` counts the hints given so far."""
         self.game_id = game_id
         self.match = match
         self.step = 0
         """How many actions are in the log, refused ones included."""
         self.allows_hints = allows_hints
         self.hints = list(hints or match.hints)
-        """By seat. Those that `match` has not counted yet go into the log with the seat's next action."""
+        """Counts by seat. Hints that `match` has not counted yet are logged with the seat's next action."""
         self._game = match.game
         self._limits = limits
         self._audience = (*range(len(match.seats)), None)
@@ -87,7 +87,7 @@ class Table:
         return View(game.board, game.position_for(seat), game.track.copy(), seat, news)
 
     def log(self) -> Log:
-        """Without the reasons. Its entries grow with the game, and another thread may read them."""
+        """The log without the bots' reasons. Its entries grow with the game, and another thread may read them."""
         return Log(self.match.header(), 1, True, self._entries)
 
     def check_move(self, seat: int, step: int) -> None:
@@ -107,18 +107,18 @@ class Table:
         return self._submit(seat, act.action, now, act.reasons, _OWN_FORFEITS.get(cause)) + self.enforce_limits(now)
 
     def delay_clock(self, seconds: float, now: float) -> None:
-        """The player on turn is not charged for the last `seconds`."""
+        """Does not charge the player on turn for the last `seconds`."""
         self._turn_began = min(self._turn_began + seconds, now)
 
     def enforce_limits(self, now: float) -> list[Envelope]:
-        """Resigns for a player who holds the table up."""
-        letters = []
-        while not self.is_over and (reason := self._overstep(now)):
+        """Makes the player on turn forfeit if it is out of time or beyond a limit."""
+        envelopes = []
+        while not self.is_over and (reason := self._exceeded_limit(now)):
             forfeit = Resign("clock" if self._seconds_left(now) == 0 else "limit")
-            letters += self._submit(self._game.position.turn.seat, forfeit, now, forfeit=reason)
-        return letters
+            envelopes += self._submit(self._game.position.turn.seat, forfeit, now, forfeit=reason)
+        return envelopes
 
-    def _overstep(self, now: float) -> str | None:
+    def _exceeded_limit(self, now: float) -> str | None:
         limits, seat = self._limits, self._game.position.turn.seat
         if self._seconds_left(now) == 0:
             return f"the turn took more than {limits.turn_seconds:,.10g} seconds"
@@ -139,10 +139,10 @@ class Table:
         except Refusal as refusal:
             events, refused = [], Refused.of(refusal)
         self._record(Entry(actor, action, events, refused, None, hints), now)
-        letters = [Envelope(seat, self._update_for(seat, actor, events, now, forfeit)) for seat in self._audience]
+        envelopes = [Envelope(seat, self._update_for(seat, actor, events, now, forfeit)) for seat in self._audience]
         if self.is_over:
-            letters += [Envelope(seat, Over(self.game_id, self.match.result())) for seat in self._audience]
-        return letters
+            envelopes += [Envelope(seat, Over(self.game_id, self.match.result())) for seat in self._audience]
+        return envelopes
 
     def _record(self, entry: Entry, now: float) -> None:
         self.step += 1
@@ -159,7 +159,7 @@ class Table:
         return Update(self.step, actor, seen, position, self._refused_for(seat), self._seconds_left(now), forfeit)
 
     def _refused_for(self, seat: int | None) -> Refused | None:
-        """A refusal may quote a card in hand (R6). It never passes the turn, so it is the player's on turn."""
+        """A refusal may quote a card in hand (R6), so only the refused player, who is still on turn, sees it."""
         return self._refused if seat == self._game.position.turn.seat else None
 
     def _seconds_left(self, now: float) -> float | None:

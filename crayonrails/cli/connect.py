@@ -77,8 +77,8 @@ def connect(
 ) -> None:
     """Seat a bot on a server: in a waiting game with the same board and rules, or else in a new one.
 
-    URL is ws://HOST:PORT/, or eurorails://HOST:PORT[/ROOM] for a server of the JavaScript game Eurorails. That one
-    needs its board as --map FILE, from `map --import-eurorails`.
+    URL is ws://HOST:PORT/, or eurorails://HOST:PORT[/ROOM] for a server of the JavaScript game Eurorails. Such a
+    server needs its board as --map FILE, made by `map --import-eurorails`.
     """
     import asyncio
     import secrets
@@ -86,26 +86,27 @@ def connect(
     from crayonrails.bot import Budget, find_bot
     from crayonrails.cli.results import print_result
     from crayonrails.eurorails import SCHEME
-    from crayonrails.messages import MAX_TOKEN_LENGTH, MIN_TOKEN_LENGTH, Join
+    from crayonrails.loader.load import board_path, load_board
+    from crayonrails.messages import MAX_TOKEN_LENGTH, MIN_TOKEN_LENGTH, Join, Setup
     from crayonrails.names import clean_name
-    from crayonrails.online.autoplay import Manner
-    from crayonrails.online.client import Client
+    from crayonrails.online.client import GameClient
     from crayonrails.online.connection import checked_address
     from crayonrails.online.games import bot_maker, fetch_log, play_with_progress, warm_up
-    from crayonrails.online.setups import check_seat_is_free, chosen_setup
+    from crayonrails.rules import MAX_PLAYERS, parse_overrides
     from crayonrails.system.atomic import check_output, write_output
 
-    def tell(line: str) -> None:
+    def report(line: str) -> None:
         note(one_line(line))
 
-    def ready_bot() -> tuple["BotType", str, "Callable[[int], Bot]"]:
-        """The bot, the player's name, and what makes the bot for a seat."""
+    def prepare_bot() -> tuple["BotType", str, "Callable[[int], Bot]"]:
+        """The bot, the player's name, and a function that makes the bot for a seat."""
         bot = find_bot(bot_name, budget=Budget(think, samples))
         player = clean_name(bot.name if name is None else name, "player")
         warm_up(bot)
         return bot, player, bot_maker(bot, secrets.randbits(64) if seed is None else seed, player, explain)
 
-    check_seat_is_free(against, players)
+    if len(against) >= (seats := players or MAX_PLAYERS):
+        raise BadInput(f"--against names {len(against)} bots, which leaves none of {seats} seats free")
     if url.strip().lower().startswith(f"{SCHEME}:"):
         from crayonrails.eurorails.client import RoomClient
         from crayonrails.eurorails.invitation import Invitation
@@ -116,14 +117,17 @@ def connect(
                 raise BadInput(f"{option} does not go with a {SCHEME}:// server")
         invitation = Invitation.checked(url, board_name, game, key, players, against, rule_settings)
         with redirect_stdout(sys.stderr):
-            bot, player, maker = ready_bot()
-            room = RoomClient(invitation, player, bot.name, maker, tell, reconnect_seconds)
+            bot, player, maker = prepare_bot()
+            room = RoomClient(invitation, player, bot.name, maker, report, reconnect_seconds)
             result = asyncio.run(room.play())
         print_result(result, as_json, game=room.room_code)
         return
 
     address = checked_address(url, key, authority)
-    setup = chosen_setup(board_name, rule_settings, players, against, seed)
+    rules = parse_overrides(rule_settings)
+    path = board_path(board_name) if board_name else None  # A name that is not a file here is for the server to find.
+    chosen = Setup(load_board(path, rules).file if path else board_name, rules, players, tuple(against), seed)
+    setup = None if chosen == Setup() else chosen
     if game and setup:
         raise BadInput("--game joins a game that is set up: leave out --against, --players, --map, --rule and --seed")
     if token is not None and not MIN_TOKEN_LENGTH <= len(token) <= MAX_TOKEN_LENGTH:
@@ -131,9 +135,9 @@ def connect(
     if log_path:
         check_output(log_path, force)
     with redirect_stdout(sys.stderr):
-        bot, player, maker = ready_bot()
+        bot, player, maker = prepare_bot()
         join = Join(player, bot.name, token, game, setup)
-        client = Client(address, join, maker, tell, reconnect_seconds, Manner(share_reasons))
+        client = GameClient(address, join, maker, report, reconnect_seconds, share_reasons)
         over = asyncio.run(play_with_progress([client]))
     print_result(over.result, as_json, game=over.game)
     if log_path:
@@ -150,9 +154,9 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
     """List the games on a server."""
     import asyncio
 
+    from crayonrails.online.client import describe_terms
     from crayonrails.online.connection import checked_address
     from crayonrails.online.games import list_games
-    from crayonrails.online.setups import describe_terms
 
     games = asyncio.run(list_games(checked_address(url, key, authority)))
     if as_json:

@@ -1,4 +1,4 @@
-"""Actions and events in words."""
+"""Describes actions and events in words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -16,18 +16,18 @@ from crayonrails.referee.game import Game
 PlaceNamer = Callable[[Board, Milepost], str]
 
 FORFEITS: dict[Cause | None, str] = {"clock": "on the clock", "error": "after an error", "limit": "at a limit"}
-"""What follows "forfeits" or "forfeited"."""
+"""The words that follow "forfeits" or "forfeited", by cause."""
 
 
 def nearby(board: Board, at: Milepost) -> str:
-    """For readers who have the map before them, and no use for coordinates."""
+    """Names a milepost by the nearest city, for readers who have the map and no use for coordinates."""
     if at in board.city_at:
         return board.city_at[at].name
     return f"a milepost near {min(board.file.cities, key=lambda city: hex_distance(city.at, at)).name}"
 
 
 def tell_turns(game: Game, names: Sequence[str], entries: Iterable[Entry]) -> Iterator[str]:
-    """A line for each turn. `game` is at its start, and takes each of `entries` just before that is yielded."""
+    """Yields a line for each turn. `game` is at its start, and `entries` applies each entry before yielding it."""
     position = game.position
     round_number, turn = position.round, position.turn
     phrases: list[str] = []
@@ -83,7 +83,7 @@ def describe_action(board: Board, action: Action) -> str:
 
 
 def describe_event(board: Board, names: Sequence[str], event: Event, place: PlaceNamer = Board.describe) -> str | None:
-    """A phrase for the story of a turn, in which the player on turn goes unnamed. None if not worth telling."""
+    """A phrase whose subject is the player on turn, or None for an event that is not worth telling."""
     match event:
         case events.Placed(_, at):
             return f"starts in {place(board, at)}"

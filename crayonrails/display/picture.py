@@ -1,21 +1,21 @@
-"""A board's picture in layers, for a page to put track between and to zoom."""
+"""A board's picture in layers, so that the page can zoom it and draw track between them."""
 
 from msgspec import Struct
 
 
 class Lettering(Struct, frozen=True):
-    """The labels for a picture that is shown at `least_zoom` or larger, as SVG markup."""
+    """The labels, as SVG markup, for a picture that is shown at `least_zoom` or larger."""
 
     least_zoom: float
     markup: str
 
 
 class Picture(Struct, frozen=True):
-    """Milepost (0, 0) is `margin` pixels from the left and the top, and neighbours are `step` apart.
+    """A board in layers. Milepost (0, 0) is `margin` pixels from the left and the top, and neighbours `step` apart.
 
-    `ground` is SVG markup. So are `towns`, which go over the track, and each symbol of `legend`, round the origin.
-    `letterings` go from the nearest to the farthest. `areas` has path data for each event card: its outline, its
-    river, or nothing.
+    `ground`, `towns` (drawn over the track) and each symbol of `legend` (centred on the origin) are SVG markup.
+    `letterings` go from the closest zoom to the farthest. `areas` has SVG path data for each event card: its outline,
+    its river, or nothing.
     """
 
     width: float

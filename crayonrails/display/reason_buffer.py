@@ -1,4 +1,4 @@
-"""Collects what a bot says of its decisions, for the log."""
+"""Collects a bot's reasons for its decisions, for the log."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from crayonrails.bot import Bot
 from crayonrails.display.reasons import Reasons
 from crayonrails.log import MAX_REASONS_BYTES
 
-_CUT = "…"
+_ELLIPSIS = "…"
 
 
 class ReasonBuffer:
@@ -17,23 +17,23 @@ class ReasonBuffer:
         self._reasons: Reasons | None = None
 
     def listen_to(self, bot: Bot) -> Bot:
-        """Whoever listened to `bot` before goes on hearing it."""
-        other_listener = bot.explain
+        """Collects what `bot` explains. Any callback that it already has is still called."""
+        previous = bot.explain
 
         def explain(said: str | Reasons) -> None:
             self._add(_well_formed(said))
-            if other_listener:
-                other_listener(said)
+            if previous:
+                previous(said)
 
         bot.explain = explain
         return bot
 
     def take(self) -> Reasons | None:
-        """What was said since the last call, cut to the size that a log admits."""
+        """The reasons since the last call, cut to the size that a log allows."""
         reasons, self._reasons = self._reasons, None
         if reasons is None:
             return None
-        return next(cut for cut in _ever_shorter(reasons) if len(msgspec.json.encode(cut)) <= MAX_REASONS_BYTES)
+        return next(cut for cut in _truncations(reasons) if len(msgspec.json.encode(cut)) <= MAX_REASONS_BYTES)
 
     def _add(self, said: Reasons) -> None:
         if earlier := self._reasons:
@@ -43,14 +43,14 @@ class ReasonBuffer:
 
 
 def _well_formed(said: object) -> Reasons:
-    """A score of infinity or a numpy integer must not cost a bot its game, so what JSON cannot carry becomes text."""
+    """What JSON cannot carry becomes text, so that an infinite score or a numpy integer does not forfeit a game."""
     try:
         return msgspec.json.decode(msgspec.json.encode(said), type=Reasons)
     except (msgspec.MsgspecError, TypeError, ValueError):
         return Reasons(str(said).encode(errors="replace").decode())
 
 
-def _ever_shorter(reasons: Reasons) -> Iterator[Reasons]:
+def _truncations(reasons: Reasons) -> Iterator[Reasons]:
     yield reasons
     yield replace(reasons, weighed=reasons.weighed[:4])
     yield replace(reasons, weighed=reasons.weighed[:4], route=(), track=())
@@ -58,4 +58,4 @@ def _ever_shorter(reasons: Reasons) -> Iterator[Reasons]:
     yield Reasons(text)
     while True:
         text = text[: min(len(text) * 3 // 4, MAX_REASONS_BYTES)]
-        yield Reasons(text + _CUT)
+        yield Reasons(text + _ELLIPSIS)

@@ -8,22 +8,22 @@ from crayonrails.hexgrid import Milepost
 
 
 class Weighed(Struct, frozen=True, forbid_unknown_fields=True, array_like=True):
-    """An option and its score, on the bot's own scale. Higher is better."""
+    """An option that the bot considered, and its score on the bot's own scale. Higher is better."""
 
     score: float
     text: str
 
 
 class Reasons(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """All but `text` are given only when the plan is new."""
+    """Why a bot took an action. The fields other than `text` are given only with a new plan."""
 
     text: str
     weighed: tuple[Weighed, ...] = ()
-    """The one that was chosen comes first."""
+    """The options considered, with the chosen one first."""
     route: tuple[Milepost, ...] = ()
-    """The way that the train is to go."""
+    """The train's planned route."""
     track: tuple[tuple[Milepost, ...], ...] = ()
-    """The runs of track that are to be built."""
+    """The paths of track that the bot plans to build."""
 
     def __str__(self) -> str:
         options = (

@@ -1,1 +1,1 @@
-"""The client's side of the protocol."""
+"""The client's side of the game server's protocol."""

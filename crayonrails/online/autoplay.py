@@ -1,10 +1,9 @@
-"""Plays a seat from the protocol's messages, for a client and for the server's own bots."""
+"""Plays a seat with a bot, from the protocol's messages. Clients and the server's own bots both use it."""
 
 import asyncio
 import hashlib
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import msgspec
 
@@ -18,23 +17,11 @@ from crayonrails.local import Driver
 from crayonrails.messages import Act, State, Update
 from crayonrails.view import Observer, View
 
-
-class Manner(NamedTuple):
-    """How a seat is played, apart from what it plays."""
-
-    gives_reasons: bool = False
-    """The bot's reasons go to the server with its actions, for the log."""
-    pause_seconds: float = 0
-    """Before each action, so that people can follow the game."""
-
-
-PLAINLY = Manner()
-
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
-class _MadeOnFirstUse(Bot):
-    """Moves a bot's constructor inside the driver, where an exception forfeits like any other."""
+class _LazyBot(Bot):
+    """Makes the bot inside the driver, so that an exception in its constructor forfeits like any other."""
 
     def __init__(self, make: Callable[[], Bot]) -> None:
         self._make = make
@@ -48,7 +35,7 @@ class _MadeOnFirstUse(Bot):
 
 
 class _EventDigest:
-    """Stands for the events heard so far, which in a long game would take hundreds of megabytes."""
+    """A hash of the events so far. The events themselves could take hundreds of megabytes."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -62,8 +49,8 @@ class _EventDigest:
         return hashlib.sha256(_encode_lines(events[: self.count])).digest() == self._hash.digest()
 
 
-class Autoplayer:
-    """The bot is asked once for each step, however often the connection drops and the step is told again."""
+class BotSeat:
+    """The bot is asked once for each step, however often a reconnection repeats that step."""
 
     def __init__(
         self,
@@ -73,29 +60,33 @@ class Autoplayer:
         make_bot: Callable[[], Bot],
         think: Callable[[Callable[[], Act]], asyncio.Future[Act]],
         on_failure: Callable[[str], None],
-        manner: Manner = PLAINLY,
+        share_reasons: bool = False,
+        pause_seconds: float = 0,
     ) -> None:
-        """`think` runs a decision in another thread."""
+        """`think` runs a decision in another thread.
+
+        `share_reasons` sends the bot's reasons for the log. `pause_seconds` delays each action, for people who watch.
+        """
         self._seat = seat
         self._think = think
         self._on_failure = on_failure
-        self._pause_seconds = manner.pause_seconds
-        self._notebook = notebook = ReasonBuffer()
-        make = (lambda: notebook.listen_to(make_bot())) if manner.gives_reasons else make_bot
-        self._driver = Driver(_MadeOnFirstUse(make))
+        self._pause_seconds = pause_seconds
+        self._reasons = ReasonBuffer()
+        make = (lambda: self._reasons.listen_to(make_bot())) if share_reasons else make_bot
+        self._driver = Driver(_LazyBot(make))
         self._observer = Observer(board, players, seat)
-        self._heard = _EventDigest()
+        self._digest = _EventDigest()
         self._step = -1
         self._decision: asyncio.Future[Act] | None = None
 
     def can_follow(self, state: State) -> bool:
         """False if the server has lost actions that it had announced, as it may in a power cut."""
-        return state.step >= self._step and self._heard.is_start_of(state.events)
+        return state.step >= self._step and self._digest.is_start_of(state.events)
 
     def observe(self, message: State | Update) -> asyncio.Future[Act] | None:
-        """The answer to come, if the seat is on turn."""
-        news = message.events[self._heard.count :] if isinstance(message, State) else message.events
-        self._heard.add(news)
+        """Returns the coming action, if the seat is on turn."""
+        news = message.events[self._digest.count :] if isinstance(message, State) else message.events
+        self._digest.add(news)
         self._observer.observe(news)
         if message.step != self._step:
             self._step, self._decision = message.step, None
@@ -116,4 +107,4 @@ class Autoplayer:
         action = self._driver.decide(view)
         if self._driver.failure:
             self._on_failure(self._driver.failure)
-        return Act(step, action, self._notebook.take())
+        return Act(step, action, self._reasons.take())

@@ -1,4 +1,4 @@
-"""Seats a bot on a server and plays to the end, coming back whenever the connection drops."""
+"""Seats a bot on a server and plays to the end, reconnecting whenever the connection drops."""
 
 import asyncio
 import secrets
@@ -11,52 +11,52 @@ from msgspec.structs import replace
 from crayonrails.board import Board
 from crayonrails.bot import Bot
 from crayonrails.errors import CrayonError
-from crayonrails.messages import Act, Error, Join, Over, Paused, Reply, Resumed, State, Update, Waiting
-from crayonrails.online.autoplay import PLAINLY, Autoplayer, Manner
+from crayonrails.messages import Act, Error, Join, Listing, Over, Paused, Reply, Resumed, State, Update, Waiting
+from crayonrails.online.autoplay import BotSeat
 from crayonrails.online.connection import Address, GameConnection, Unreachable, connected, rejection
 from crayonrails.online.retries import RECONNECT_SECONDS, Retries
-from crayonrails.online.setups import describe_terms
 from crayonrails.system.console import note
 from crayonrails.system.threads import ThreadPool
 
-_OVERTAKEN = ("out_of_turn", "stale_step")
-"""An action crossed with a forfeit. The update that follows from it says how the game stands."""
+_STALE_ACTION_CODES = ("out_of_turn", "stale_step")
+"""An action crossed with a forfeit on the wire. The forfeit's update says how the game stands."""
 
 
-class Client:
-    """`make_bot` is given the seat. `tell` is given a line for each thing that the bot's owner should know."""
+class GameClient:
+    """`make_bot` is given the seat. `report` is given a line for each thing that the bot's owner should know."""
 
     def __init__(
         self,
         address: Address,
         join: Join,
         make_bot: Callable[[int], Bot],
-        tell: Callable[[str], None] = note,
+        report: Callable[[str], None] = note,
         reconnect_seconds: float = RECONNECT_SECONDS,
-        manner: Manner = PLAINLY,
+        share_reasons: bool = False,
+        pause_seconds: float = 0,
     ) -> None:
-        self._manner = manner
+        self._new_seat = partial(BotSeat, share_reasons=share_reasons, pause_seconds=pause_seconds)
         self._address = address
         # With a token of its own, the client may repeat a `join` whose answer it never saw.
         self._join = replace(join, token=join.token or secrets.token_urlsafe())
         self._made_token = join.token is None
         self._make_bot = make_bot
-        self._tell = tell
-        self._retries = Retries(reconnect_seconds, tell)
-        self._player: Autoplayer | None = None
+        self._report = report
+        self._retries = Retries(reconnect_seconds, report)
+        self._player: BotSeat | None = None
         self._names: list[str] = []
         self._latest: State | Update | None = None
 
     async def play(self) -> Over:
-        """Raises `Unreachable` at once if the server was never there, and later only when it stays away."""
+        """Raises `Unreachable` at once if the first connection fails, and later only if the server stays away."""
         try:
-            return await self._play_until_lost()
+            return await self._play_with_retries()
         except CrayonError:
             if self._player and self._made_token:
-                self._tell(f"to return to the seat, connect with --token={self._join.token}")
+                self._report(f"to return to the seat, connect with --token={self._join.token}")
             raise
 
-    async def _play_until_lost(self) -> Over:
+    async def _play_with_retries(self) -> Over:
         has_connected = False
         with ThreadPool(1) as workers:
             while True:
@@ -69,7 +69,7 @@ class Client:
                         raise
                     await self._retries.pause_after(error)
 
-    def standing(self) -> str | None:
+    def status_line(self) -> str | None:
         """A line of progress, once the game has begun."""
         if self._latest is None:
             return None
@@ -84,32 +84,32 @@ class Client:
             message = await (_answer_and_receive(connection, decision) if decision else connection.receive())
             decision = decision if decision and not decision.done() else None
             if isinstance(message, Waiting | State | Paused):
-                self._retries.reset()  # Only now, or a server that greets and hangs up would be tried for ever.
+                self._retries.reset()  # Not sooner, or a server that greets and hangs up is tried for ever.
             match message:
                 case Over():
                     if self._player is None:
-                        self._tell(f"game {message.game} had already ended")
+                        self._report(f"game {message.game} had already ended")
                     return message
                 case Waiting(listing):
                     missing = listing.players - len(listing.seats)
                     terms = f" ({terms})" if (terms := describe_terms(listing)) else ""
-                    self._tell(f"game {listing.game} on {listing.board}{terms} waits for {missing} more to join")
+                    self._report(f"game {listing.game} on {listing.board}{terms} waits for {missing} more to join")
                 case Paused(game, reason):
-                    self._tell(f"game {game} is paused, and goes on by itself when it can be saved: {reason:.200}")
+                    self._report(f"game {game} is paused, and goes on by itself when it can be saved: {reason:.200}")
                 case Resumed(game):
-                    self._tell(f"game {game} goes on")
+                    self._report(f"game {game} goes on")
                 case State():
                     decision = self._player_for(message, workers).observe(message)
                     self._latest = message
                 case Update() if self._player:
                     if message.forfeit:
-                        self._tell(f"seat {message.actor} forfeits: {message.forfeit}")
+                        self._report(f"seat {message.actor} forfeits: {message.forfeit}")
                     decision = self._player.observe(message)
                     self._latest = message
-                case Error() if message.code not in _OVERTAKEN:
+                case Error() if message.code not in _STALE_ACTION_CODES:
                     raise rejection(message)
 
-    def _player_for(self, state: State, workers: ThreadPool) -> Autoplayer:
+    def _player_for(self, state: State, workers: ThreadPool) -> BotSeat:
         if self._player and self._player.can_follow(state):
             return self._player
         seat = state.seat
@@ -118,10 +118,10 @@ class Client:
         self._join = replace(self._join, game=state.game, setup=None)
         self._names = [player.name for player in state.seats]
         board = Board(state.board, state.rules | state.more_rules)
-        self._tell(f"game {state.game} on {board.name}: {', '.join(self._names)}")
+        self._report(f"game {state.game} on {board.name}: {', '.join(self._names)}")
         on_failure = partial(_report_failure, self._names[seat])
         make_bot = partial(self._make_bot, seat)
-        self._player = Autoplayer(board, len(state.seats), seat, make_bot, workers.run, on_failure, self._manner)
+        self._player = self._new_seat(board, len(state.seats), seat, make_bot, workers.run, on_failure)
         return self._player
 
 
@@ -142,3 +142,12 @@ async def _answer_and_receive(connection: GameConnection, decision: asyncio.Futu
 def _report_failure(name: str, failure: str) -> None:
     separator = "\n" if "\n" in failure else " "
     note(f"{name} forfeits:{separator}{failure}")
+
+
+def describe_terms(listing: Listing) -> str:
+    """The game's rules that differ from the server's own, as `--rule` takes them, and whether it allows hints."""
+    rules = [
+        f"other {key}" if isinstance(value, list | tuple) else f"{key}={str(value).lower()}"
+        for key, value in listing.rules.items()
+    ]
+    return ", ".join(rules + ["hints allowed"] * listing.hints)

@@ -1,4 +1,4 @@
-"""A client's connection to a server: greeted, typed, and with errors fit to show."""
+"""A client's connection to a server, with typed messages and errors that can be shown to a user."""
 
 import asyncio
 import ipaddress
@@ -25,7 +25,7 @@ from crayonrails.system.files import MAX_FILE_BYTES, located
 T = TypeVar("T")
 
 SILENT = logging.Logger("websockets", logging.CRITICAL + 1)
-"""For websockets, which logs a traceback for every failed handshake or ping."""
+"""A logger for websockets, which would log a traceback for every failed handshake or ping."""
 
 _GREETING_SECONDS = 20
 _REPLY_TYPES = {snake_case(reply.__name__) for reply in get_args(Reply)}
@@ -55,7 +55,7 @@ class Address(NamedTuple):
 
 
 def checked_address(url: str, key: str, authority: Path | None) -> Address:
-    """As a user typed it. `authority` is a PEM file to trust."""
+    """Checks an address that a user typed. `authority` is a PEM certificate to trust."""
     with located(authority):
         address = Address(url.strip(), key, ssl.create_default_context(cafile=authority) if authority else None)
     address.parsed()
@@ -85,7 +85,7 @@ class GameConnection:
         await send_message(self._socket, request, self._message_bytes)
 
     async def receive(self) -> Reply:
-        """Skips messages of a type that a later release has added."""
+        """Skips messages of an unknown type, which a newer server may send."""
         while True:
             data = await self._socket.recv(decode=False)
             try:
@@ -132,7 +132,7 @@ async def connected(address: Address) -> AsyncIterator[GameConnection]:
 
 
 async def send_message(socket: ClientConnection, message: msgspec.Struct, limit: int) -> None:
-    """If the server has hung up, the next `recv` gives the reason that it sent, or else raises."""
+    """A closed connection is ignored here: the next `recv` returns the server's reason, or raises."""
     try:
         data = msgspec.json.encode(message)
     except UnicodeEncodeError:
@@ -145,14 +145,14 @@ async def send_message(socket: ClientConnection, message: msgspec.Struct, limit:
 
 class _ConnectDirectly(connect):
     def process_redirect(self, exc: Exception) -> Exception:
-        """Following one would hand the key or the password to a server that the user did not name."""
+        """Following a redirect would hand the key or the password to a server that the user did not name."""
         if isinstance(exc, InvalidStatus) and (places := exc.response.headers.get_all("Location")):
             return CrayonError(f"{self.uri} redirects to {places[0]:.200}; give the server's own address")
         return exc
 
 
 async def open_socket(address: Address, max_size: int = 2 * MAX_FILE_BYTES) -> ClientConnection:
-    """The usual `max_size` holds a log, with its quotes escaped."""
+    """The default `max_size` is enough for a whole log with its quotes escaped."""
     uri = address.parsed()
     proxy = None if is_loopback(uri.host) else get_proxy(uri)
     place = f"{address.url} through the proxy that the environment names" if proxy else address.url

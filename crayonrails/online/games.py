@@ -1,4 +1,4 @@
-"""Whole games over WebSockets: on a server started for the purpose, or on someone else's."""
+"""Helpers for the commands that play on a server or query one."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from functools import partial
 
 from crayonrails.bot import Bot, BotType, showing_failure
 from crayonrails.messages import GameLog, Games, GetLog, ListGames, Listing, Over
-from crayonrails.online.client import Client
+from crayonrails.online.client import GameClient
 from crayonrails.online.connection import Address, connected
 from crayonrails.system.console import note, one_line
 
@@ -14,24 +14,24 @@ _PROGRESS_SECONDS = 5
 
 
 def warm_up(bot: BotType) -> None:
-    """Compiles while no clock runs."""
+    """Compiles the bot before any clock runs."""
     with showing_failure(f"warming up {bot.name}"):
         bot.cls.warm_up()
 
 
 def bot_maker(bot: BotType, seed: int, name: str, explain: bool) -> Callable[[int], Bot]:
-    """Makes the bot for a seat, as the arena would."""
+    """Returns a function that makes the bot for a seat, as the arena would."""
     return partial(bot.create, seed, explain=(lambda reasons: note(f"[{name}] {reasons}")) if explain else None)
 
 
-async def play_with_progress(clients: Sequence[Client]) -> Over:
+async def play_with_progress(clients: Sequence[GameClient]) -> Over:
     """Plays seats of one game, with a line on standard error every few seconds."""
     tasks = [asyncio.create_task(client.play()) for client in clients]
     everyone = asyncio.gather(*tasks)
     try:
         while not (await asyncio.wait([everyone], timeout=_PROGRESS_SECONDS))[0]:
-            if standing := clients[0].standing():
-                note(one_line(standing))
+            if status_line := clients[0].status_line():
+                note(one_line(status_line))
         return everyone.result()[0]
     finally:
         for task in tasks:

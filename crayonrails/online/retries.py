@@ -1,4 +1,4 @@
-"""Paces a client's attempts to come back to a server that it has lost."""
+"""Reconnection with exponential backoff."""
 
 import asyncio
 import random
@@ -9,26 +9,26 @@ from crayonrails.online.connection import Unreachable
 
 RECONNECT_SECONDS = 120
 _FIRST_PAUSE_SECONDS = 0.1
-_LONGEST_PAUSE_SECONDS = 5
+_MAX_PAUSE_SECONDS = 5
 
 
 class Retries:
-    def __init__(self, seconds: float, tell: Callable[[str], None]) -> None:
-        self._seconds, self._tell = seconds, tell
+    def __init__(self, seconds: float, report: Callable[[str], None]) -> None:
+        self._seconds, self._report = seconds, report
         self._deadline: float | None = None
 
     def reset(self) -> None:
-        """The seat is back, so the next loss gets the whole time again."""
+        """Call this once reconnected, so that the next loss gets the whole time again."""
         self._deadline = None
 
     async def pause_after(self, error: Unreachable) -> None:
-        """Raises `error` once the time is up."""
+        """Waits before the next attempt, or raises `error` if the time is up."""
         if self._deadline is None:
-            self._tell(f"{error}; trying again for {self._seconds:g} s")
+            self._report(f"{error}; trying again for {self._seconds:g} s")
             self._deadline = time.monotonic() + self._seconds
-            # At random, so that the clients of a restarted server do not all come at once.
+            # Jitter, so that the clients of a restarted server do not all come at once.
             self._pause = _FIRST_PAUSE_SECONDS * random.SystemRandom().uniform(0.5, 1)
         if (left := self._deadline - time.monotonic()) <= 0:
             raise error
         await asyncio.sleep(min(self._pause, left))
-        self._pause = min(1.6 * self._pause, _LONGEST_PAUSE_SECONDS)
+        self._pause = min(1.6 * self._pause, _MAX_PAUSE_SECONDS)

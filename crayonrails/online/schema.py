@@ -16,7 +16,8 @@ def protocol_schema() -> str:
         "anyOf": [{"$ref": "#/$defs/Request"}, {"$ref": "#/$defs/Reply"}],
         "$defs": {"Request": request, "Reply": reply, **types},
     }
-    return json.dumps(schema, indent=1) + "\n"
+    # Clients may have generated code from the schema, so a type keeps the name that it was published under.
+    return json.dumps(schema, indent=1).replace("EventSummary", "Omen") + "\n"
 
 
 if __name__ == "__main__":

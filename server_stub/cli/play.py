@@ -20,7 +20,7 @@ _SETUP_OPTIONS = ("level", "rivals", "friends", "name", "board_name", "rule_sett
 @map_option
 @rule_option
 @click.option("--seed", type=int, help="Choose the shuffle, in a game without friends.")
-@click.option("--new", is_flag=True, help="Start a game though one is unfinished, as each option above does.")
+@click.option("--new", is_flag=True, help="Start a new game even if one is unfinished. Each option above implies this.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="This machine's address, for friends elsewhere.")
 @port_option(8766)
 @click.option("--logs", type=PATH, help="The folder for your games.  [default: in your settings folder]")
@@ -41,7 +41,7 @@ def play(
     logs: Path | None,
     no_browser: bool,
 ) -> None:
-    """Play in your browser, against bots or friends. Run it again to go on with an unfinished game."""
+    """Play in your browser, against bots or friends. Run it again to resume an unfinished game."""
     import asyncio
     from contextlib import suppress
 
@@ -49,7 +49,7 @@ def play(
     from crayonrails.messages import Setup
     from crayonrails.names import clean_name
     from crayonrails.rules import MAX_PLAYERS, parse_overrides
-    from server_stub.local_play import Visit, host_at_home
+    from server_stub.local_play import PlayOptions, run_local_play
 
     rivals = (0 if friends else 2) if rivals is None else rivals
     if (players := 1 + friends + rivals) > MAX_PLAYERS:
@@ -57,19 +57,19 @@ def play(
     if seed is not None and friends:
         raise BadInput("--seed gives away the deck, so it does not go with --friends")
     given = [option for option in _SETUP_OPTIONS if context.get_parameter_source(option) != ParameterSource.DEFAULT]
-    visit = Visit(
+    options = PlayOptions(
         name=clean_name(_login() if name is None else name, "player"),
         setup=Setup(players=players, bots=(installed_bot(level).name,) * rivals, seed=seed, casual=True),
         board=chosen_board(board_name, rule_settings).file,
         rules=parse_overrides(rule_settings),
-        resumes=not (new or given),
+        resume=not (new or given),
         host=host,
         port=port,
         folder=logs or Path(click.get_app_dir("crayonrails")) / "games",
-        opens_browser=not no_browser,
+        open_browser=not no_browser,
     )
     with suppress(KeyboardInterrupt):
-        asyncio.run(host_at_home(visit))
+        asyncio.run(run_local_play(options))
 
 
 def _login() -> str:
@@ -77,5 +77,5 @@ def _login() -> str:
 
     try:
         return getpass.getuser()
-    except (KeyError, OSError, ImportError):  # The last is Windows' way, before Python 3.13.
+    except (KeyError, OSError, ImportError):  # Windows raises the last before Python 3.13.
         return "player"

@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("log_path", metavar="LOG", type=PATH)
-@click.option("--verify", is_flag=True, help="Check the header's digest and every line, and tell only the result.")
+@click.option("--verify", is_flag=True, help="Check the header's digest and every line, and print only the result.")
 @click.option("--html", "html_path", type=PATH, help="Write the game as one page that needs no network.")
-@click.option("--open", "opens", is_flag=True, help="Show that page in a browser. Without --html it is temporary.")
+@click.option(
+    "--open", "open_browser", is_flag=True, help="Show that page in a browser. Without --html it is temporary."
+)
 @click.option(
     "--review",
     "reviewed",
@@ -31,12 +33,12 @@ def replay(
     log_path: Path,
     verify: bool,
     html_path: Path | None,
-    opens: bool,
+    open_browser: bool,
     reviewed: tuple[str, ...],
     force: bool,
     as_json: bool,
 ) -> None:
-    """Tell a logged game turn by turn, check it against the referee, review it, or write it as a page."""
+    """Narrate a logged game turn by turn, check it against the referee, review it, or write it as a page."""
     from crayonrails.cli.results import print_result
     from crayonrails.display.narration import tell_turns
     from crayonrails.log import read_log
@@ -55,17 +57,17 @@ def replay(
         replayed = Replay(log)
         if verify:
             replayed.check_header()
-        tells = not (verify or as_json or html_path or opens or seats)
-        story = list(tell_turns(replayed.match.game, names, replayed.steps())) if tells else []
-        result = replayed.match.result() if tells else replayed.finish()
+        narrate = not (verify or as_json or html_path or open_browser or seats)
+        story = list(tell_turns(replayed.match.game, names, replayed.steps())) if narrate else []
+        result = replayed.match.result() if narrate else replayed.finish()
     if log.torn_line:
         note(f"Line {log.torn_line} is cut short, and is left out.")
     reviews = {seat: _review(log, seat, names[seat]) for seat in seats}
-    if html_path or opens:
-        _write_page(log, reviews, html_path, force, opens)
+    if html_path or open_browser:
+        _write_page(log, reviews, html_path, force, open_browser)
     if verify:
         (note if as_json else say)(f"Verified: the referee agrees with the header and {len(log.entries)} actions.")
-    if tells:
+    if narrate:
         say("\n".join([f"{', '.join(names)} on {replayed.match.game.board.name}", *story]))
     by_name = [{"player": log.header.seats[seat].name, "lessons": lessons} for seat, lessons in reviews.items()]
     print_result(result, as_json, **({"reviews": by_name} if reviews else {}))
@@ -87,13 +89,13 @@ def _review(log: "Log", seat: int, name: str) -> list["Lesson"]:
     with progress(f"reviewing {name}", 100) as advance:
         shown = 0
 
-        def follow(done: float) -> None:
+        def show_progress(done: float) -> None:
             nonlocal shown
             while shown < int(100 * done):
                 shown += 1
                 advance()
 
-        return analysis.review(log, seat, follow)
+        return analysis.review(log, seat, show_progress)
 
 
 def _print_review(name: str, lessons: list["Lesson"]) -> None:
@@ -103,7 +105,9 @@ def _print_review(name: str, lessons: list["Lesson"]) -> None:
         say(f"  played: {lesson.story}\n  better: {lesson.better.story}\n  plan:   {lesson.better.plan}")
 
 
-def _write_page(log: "Log", reviews: dict[int, list["Lesson"]], path: Path | None, force: bool, opens: bool) -> None:
+def _write_page(
+    log: "Log", reviews: dict[int, list["Lesson"]], path: Path | None, force: bool, open_browser: bool
+) -> None:
     import tempfile
 
     from crayonrails.system.atomic import write_output
@@ -114,5 +118,5 @@ def _write_page(log: "Log", reviews: dict[int, list["Lesson"]], path: Path | Non
     path = path or Path(tempfile.mkdtemp(prefix="crayonrails-")) / "replay.html"
     write_output(path, page, overwrite=force)
     note(f"wrote {path}")
-    if opens:
+    if open_browser:
         show_in_browser(path.resolve().as_uri())

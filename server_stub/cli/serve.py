@@ -11,7 +11,7 @@ from server_stub.net.options import certificate_option, port_option, private_key
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs --key.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="An address other than loopback needs --key.")
 @port_option(8765)
 @click.option("--logs", type=PATH, default="games", show_default=True, help="The folder for the games' logs.")
 @map_option
@@ -19,7 +19,9 @@ from server_stub.net.options import certificate_option, port_option, private_key
 @click.option("--key", default="", envvar="CRAYONRAILS_KEY", show_envvar=True, help="A secret that clients must give.")
 @certificate_option
 @private_key_option
-@click.option("--origin", "origins", multiple=True, metavar="URL", help="Let this site's pages in. May be repeated.")
+@click.option(
+    "--origin", "origins", multiple=True, metavar="URL", help="Let this site's pages connect. May be repeated."
+)
 @click.option(
     "--turn-seconds",
     type=click.FloatRange(0, 10**9),
@@ -34,9 +36,9 @@ from server_stub.net.options import certificate_option, port_option, private_key
     show_default=True,
     help="The same clock for games that are opened from the page. 0 is no clock.",
 )
-@click.option("--max-games", type=click.IntRange(1), default=256, show_default=True, help="Games at once.")
+@click.option("--max-games", type=click.IntRange(1), default=256, show_default=True, help="Open games in all.")
 @click.option(
-    "--games-a-client", type=click.IntRange(1), default=32, show_default=True, help="Open games of one address."
+    "--games-a-client", type=click.IntRange(1), default=32, show_default=True, help="Open games for each address."
 )
 @click.option(
     "--max-log-gb",
@@ -63,15 +65,15 @@ def serve(
     max_log_gb: float,
     adopt: bool,
 ) -> None:
-    """Host games and their page until Ctrl-C. --map is for games that name no board, and --rule for all."""
+    """Host games and their page until Ctrl-C. --map is the default board, and --rule applies to every game."""
     from crayonrails.messages import Limits
     from crayonrails.online.connection import is_loopback
     from crayonrails.rules import parse_overrides
     from server_stub.net.shutdown import serve_until_stopped
-    from server_stub.server import Running, Settings, running_server
-    from server_stub.storage.claims import Identity
+    from server_stub.server import RunningServer, Settings, running_server
+    from server_stub.storage.claims import ServerIdentity
 
-    def announce(server: Running) -> None:
+    def announce(server: RunningServer) -> None:
         say(f"Serving on {server.url} with logs in {logs}. Ctrl-C stops it.")
         say(f"Play and watch at {server.page_url}")
 
@@ -83,7 +85,7 @@ def serve(
         casual_seconds=casual_days * 24 * 3600 or None,
         log_bytes_in_all=math.ceil(max_log_gb * 10**9) or None,
     )
-    tls, identity = tls_context(certificate, private_key), Identity("serve", key, adopt)
+    tls, identity = tls_context(certificate, private_key), ServerIdentity("serve", key, adopt)
     settings = Settings(host, port, key, tls, origins, logs, board, rules, limits, identity)
     if not settings.tls and not is_loopback(host):
         note("warning: without --cert, the key and the seats' tokens cross the network unencrypted")

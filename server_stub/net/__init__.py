@@ -1,1 +1,1 @@
-"""What the game server and the weights service share between the socket and a request."""
+"""The socket handling that the game server and the weights service share."""

@@ -15,12 +15,12 @@ from websockets.protocol import State
 from crayonrails.messages import Error, Rejected
 
 _SPARE_SOCKETS = 64
-"""Beyond the limit on connections: for the page, and for telling clients that the server is full."""
+"""Sockets allowed beyond the connection limit: for the page, and for telling clients that the server is full."""
 
 
 @dataclass
-class Census:
-    """Counts a server's open `sockets`, and the `connections` among them that it attends to, against its `limit`."""
+class ConnectionCounts:
+    """A server's open `sockets`, the WebSocket `connections` among them, and the `limit` on connections."""
 
     limit: int
     sockets: int = 0
@@ -28,27 +28,27 @@ class Census:
 
 
 class Connection(ServerConnection):
-    def __init__(self, *arguments: Any, census: Census, unread_bytes: int, **options: Any) -> None:
+    def __init__(self, *arguments: Any, counts: ConnectionCounts, unread_bytes: int, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._census, self._unread_bytes = census, unread_bytes
+        self._counts, self._unread_bytes = counts, unread_bytes
 
-    async def attend(self, converse: Callable[["Connection"], Awaitable[None]]) -> None:
-        """If `converse` raises `Rejected`, the client is told and the connection closes."""
-        census = self._census
-        census.connections += 1
+    async def run(self, handler: Callable[["Connection"], Awaitable[None]]) -> None:
+        """If `handler` raises `Rejected`, the client is sent the error and the connection closes."""
+        counts = self._counts
+        counts.connections += 1
         with suppress(ConnectionClosed):
             try:
-                if census.connections > census.limit:
-                    raise Rejected("server_full", f"the server has its limit of {census.limit} connections")
-                await converse(self)
+                if counts.connections > counts.limit:
+                    raise Rejected("server_full", f"the server has its limit of {counts.limit} connections")
+                await handler(self)
             except Rejected as error:
                 self.tell(Error(error.code, str(error)))
                 await self.close(CloseCode.POLICY_VIOLATION, error.code)
             finally:
-                census.connections -= 1
+                counts.connections -= 1
 
     async def wait_for(self, event: asyncio.Event) -> None:
-        """Returns early if the client hangs up."""
+        """Waits for `event`, or until the client hangs up."""
         waits: list[asyncio.Task[Any]] = [asyncio.create_task(event.wait()), asyncio.create_task(self.wait_closed())]
         try:
             await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
@@ -56,14 +56,14 @@ class Connection(ServerConnection):
             for wait in waits:
                 wait.cancel()
 
-    async def observe(self) -> bytes:
-        await asyncio.sleep(0)  # `recv` lets nobody else run while messages are waiting.
+    async def receive(self) -> bytes:
+        await asyncio.sleep(0)  # `recv` does not yield to other tasks while messages are queued.
         return await self.recv(decode=False)
 
     async def hear_within(self, seconds: float, code: str) -> bytes:
         try:
             async with asyncio.timeout(seconds):
-                return await self.observe()
+                return await self.receive()
         except TimeoutError:
             raise Rejected(code, f"no message came in {seconds:g} seconds") from None
 
@@ -74,18 +74,18 @@ class Connection(ServerConnection):
             broadcast([self], data, text=True)
 
     def pause_writing(self) -> None:
-        """Cuts off a client that is too far behind. The library would wait with no time-out, and pile up pongs."""
+        """Drops a client that is too far behind. The library would wait with no time-out, and pile up pongs."""
         super().pause_writing()
         if self.state is not State.CONNECTING:
             self.loop.call_soon(self.transport.abort)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        """Sockets that have yet to speak take open files too, which the games need for their logs."""
+        """Limits silent sockets too, since they use up the file descriptors that games need for their logs."""
         super().connection_made(transport)
-        self._census.sockets += 1
-        if self._census.sockets > self._census.limit + _SPARE_SOCKETS:
+        self._counts.sockets += 1
+        if self._counts.sockets > self._counts.limit + _SPARE_SOCKETS:
             self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._census.sockets -= 1
+        self._counts.sockets -= 1
         super().connection_lost(exc)

@@ -14,11 +14,11 @@ from websockets.http11 import Request, Response
 
 from crayonrails.errors import BadInput
 from crayonrails.online.connection import SILENT
-from server_stub.net.connection import Census, Connection
+from server_stub.net.connection import Connection, ConnectionCounts
 
 _CLOSING_SECONDS = 1
 _OPEN_FILES = 10_240
-"""The most that macOS grants. Unasked, it grants 256."""
+"""The most that macOS allows. Its default is 256."""
 
 
 class PortInUse(BadInput):
@@ -36,23 +36,25 @@ class SocketLimits(Protocol):
 
 @asynccontextmanager
 async def listening(
-    converse: Callable[[Connection], Awaitable[None]],
+    handler: Callable[[Connection], Awaitable[None]],
     host: str,
     port: int,
     tls: ssl.SSLContext | None,
     limits: SocketLimits,
     **options: Any,
 ) -> AsyncIterator[tuple[Server, str]]:
-    """Yields the server and its address. It has the port, and takes no connection until `start_serving`."""
+    """Binds the port, and yields the server and its URL. No connection is accepted until `start_serving`."""
     _allow_open_files()
-    make_line: Any = partial(Connection, census=Census(limits.connections), unread_bytes=limits.unread_bytes)
+    create_connection: Any = partial(
+        Connection, counts=ConnectionCounts(limits.connections), unread_bytes=limits.unread_bytes
+    )
     try:
         server = await serve(
-            lambda line: cast(Connection, line).attend(converse),
+            lambda socket: cast(Connection, socket).run(handler),
             host,
             port,
             ssl=tls,
-            create_connection=make_line,
+            create_connection=create_connection,
             process_response=_without_body_for_head,
             compression=None,
             max_size=limits.message_bytes,
@@ -72,7 +74,7 @@ async def listening(
         yield server, f"{'wss' if tls else 'ws'}://{in_url(host or bound_host)}:{bound_port}/"
     finally:
         server.close()
-        with suppress(TimeoutError):  # A request that is still being worked on must not hold up the end.
+        with suppress(TimeoutError):  # A request that is still being worked on must not delay the shutdown.
             await asyncio.wait_for(server.wait_closed(), 2 * _CLOSING_SECONDS)
 
 

@@ -1,4 +1,4 @@
-"""The options of the commands that listen."""
+"""Command-line options for the commands that listen on a port."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +16,7 @@ certificate_option = click.option(
     "--cert", "certificate", type=PATH, help="Serve wss:// with this certificate chain (PEM)."
 )
 private_key_option = click.option(
-    "--cert-key", "private_key", type=PATH, help="Its private key, if that is in another file."
+    "--cert-key", "private_key", type=PATH, help="The certificate's key, if it is in a separate file."
 )
 
 

@@ -12,7 +12,7 @@ from crayonrails.messages import Rejected
 T = TypeVar("T")
 
 GREETING_BYTES = 4096
-"""Nothing large is parsed for a stranger."""
+"""The limit on a first message, so that nothing large is parsed for an unknown client."""
 
 _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _AS_STEPS = bytes.maketrans(b"[{]}", array("b", [1, 1, -1, -1]))

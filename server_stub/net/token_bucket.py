@@ -1,4 +1,4 @@
-"""Limits how much one client may ask of a server."""
+"""Rate limiting."""
 
 import time
 from collections.abc import Callable
@@ -11,18 +11,18 @@ T = TypeVar("T")
 
 
 class TokenBucket:
-    """A token bucket. `code` and `reason` are for the client who empties it."""
+    """Refills by `rate` a second, up to `burst`. A client who empties it is rejected with `code` and `reason`."""
 
-    def __init__(self, burst: float, a_second: float, code: str, reason: str) -> None:
-        self._burst, self._a_second = burst, a_second
+    def __init__(self, burst: float, rate: float, code: str, reason: str) -> None:
+        self._burst, self._rate = burst, rate
         self._refusal = code, reason
         self._left = burst
         self._counted_at = time.monotonic()
 
     def spend(self, amount: float = 1) -> None:
-        """A refusal costs nothing, so that waiting always helps."""
+        """A rejected request costs nothing, so waiting always helps."""
         now = time.monotonic()
-        self._left = min(self._left + (now - self._counted_at) * self._a_second, self._burst)
+        self._left = min(self._left + (now - self._counted_at) * self._rate, self._burst)
         self._counted_at = now
         if self._left < amount:
             raise Rejected(*self._refusal)
@@ -32,11 +32,11 @@ class TokenBucket:
         self._left += amount
 
     def charge(self, amount: float) -> None:
-        """For what has been used already, so it may overdraw the bucket."""
+        """Takes an amount that is already used, even if that overdraws the bucket."""
         self._left -= amount
 
-    async def pay_for(self, workers: ThreadPool, job: Callable[[], T]) -> T:
-        """Runs `job` unless the bucket is overdrawn, and then takes its CPU seconds."""
+    async def run_metered(self, workers: ThreadPool, job: Callable[[], T]) -> T:
+        """Runs `job` unless the bucket is overdrawn, and charges its CPU seconds."""
 
         def timed() -> T:
             began = time.thread_time()

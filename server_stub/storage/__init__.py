@@ -1,1 +1,1 @@
-"""The folder of logs, and what else a server keeps there so that its games outlive it."""
+"""What a server keeps on disk, so that its games survive a restart."""

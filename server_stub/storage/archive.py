@@ -20,10 +20,9 @@ from crayonrails.messages import Ended, Rejected
 from crayonrails.replay import Replay, redo, rules_of
 from crayonrails.system.files import located, read_bytes, read_json, to_text
 from crayonrails.system.line_file import LineFile
-from server_stub.plans import shared_board, warm_up
-from server_stub.storage.claims import Identity, claim
-from server_stub.storage.game_files import GameFiles, Secrets, secrets_path
-from server_stub.storage.game_ids import files_of_games, is_game_id
+from server_stub.game_config import shared_board, warm_up
+from server_stub.storage.claims import ServerIdentity
+from server_stub.storage.game_files import GameFiles, Secrets, files_of_games, is_game_id, secrets_path
 from server_stub.storage.waiting_list import WaitingList
 
 logger = logging.getLogger(__name__)
@@ -32,7 +31,7 @@ _LATEST_GAMES = 20
 
 
 class SavedGame(NamedTuple):
-    """A game to go on with. `match` has taken `past`, and writes its log to `files`."""
+    """A game to resume. `match` has played the entries `past`, and writes its log to `files`."""
 
     game_id: str
     match: Match
@@ -43,22 +42,22 @@ class SavedGame(NamedTuple):
 
 
 class Archive:
-    def __init__(self, folder: Path, identity: Identity) -> None:
+    def __init__(self, folder: Path, identity: ServerIdentity) -> None:
         self.folder = folder
         self.waiting = WaitingList(folder, identity)
         self.log_bytes = 0
-        """What the logs take: as last measured, and what has been written since."""
+        """The size of the logs: as last measured, plus what has been written since."""
         self._identity = identity
 
     def begin(self, game_id: str, secrets: Secrets) -> GameFiles:
-        """Nothing is written yet."""
+        """The files of a new game. Nothing is written yet."""
         return GameFiles(self._log_path(game_id), replace(secrets, server=self._identity.mark(game_id)))
 
     def measure(self) -> None:
         self.log_bytes = sum(status.st_size for _, status in self._logs())
 
     def unfinished_games(self) -> Iterator[SavedGame]:
-        """A game that cannot go on is reported, and its files are kept."""
+        """A game that cannot be resumed is reported, and its files are kept."""
         for path in files_of_games(self.folder, ".secret"):
             try:
                 yield self._reopen(path.stem)
@@ -89,7 +88,7 @@ class Archive:
         return to_text(read_bytes(self._log_path(game_id), MAX_LOG_BYTES))
 
     def _ended_log(self, game_id: str) -> Path:
-        """`game_id` comes from the network."""
+        """`game_id` comes from the network, so it is checked before any file is opened."""
         with suppress(OSError):
             path = self._log_path(game_id)
             if is_game_id(game_id) and path.is_file() and not secrets_path(path).exists():
@@ -110,11 +109,9 @@ class Archive:
         self._identity.check(game_id, secrets.server)
         with ExitStack() as on_failure:
             file = on_failure.enter_context(LineFile(path))
-            if not claim(file.fileno()):  # Release 0.1.0 locks each log, and not the folder.
-                raise BadInput("another server is playing it")
-            text = _acknowledged(read_bytes(path, MAX_LOG_BYTES))
+            text = _intact_part(read_bytes(path, MAX_LOG_BYTES))
             with located(path):
-                match, past = _play_again(parse_log(text), secrets.seed)
+                match, past = _replay(parse_log(text), secrets.seed)
             bots = tuple(installed_bot(seat.bot) for seat in match.seats[len(secrets.token_hashes) :])
             warm_up(bots)
             os.ftruncate(file.fileno(), len(text))
@@ -132,7 +129,7 @@ def unknown_game(game_id: str) -> Rejected:
 
 
 def _ends_a_game(path: Path) -> bool:
-    """A glance at the end, so that the logs of stopped games do not crowd the finished ones out of the list."""
+    """A quick look at the file's end, so that stopped games do not crowd finished ones out of the list."""
     with suppress(OSError), path.open("rb") as file:
         file.seek(max(0, file.seek(0, os.SEEK_END) - 2 * MAX_REASONS_BYTES))
         return b'"game_over"' in file.read()
@@ -140,8 +137,8 @@ def _ends_a_game(path: Path) -> bool:
 
 
 @lru_cache(maxsize=4 * _LATEST_GAMES)
-def _ending_of(path: Path, written: int) -> Ended | None:
-    """None unless the file is the log of a finished game. `written` keeps the cache true to the file."""
+def _ending_of(path: Path, mtime: int) -> Ended | None:
+    """None unless the file is the log of a finished game. `mtime` is only part of the cache's key."""
     try:
         log = read_log(path)
         result = Replay(log, shared_board(log.header.board, rules_of(log.header))).finish()
@@ -150,13 +147,13 @@ def _ending_of(path: Path, written: int) -> Ended | None:
     return Ended(path.stem, log.header.board.name, result) if result.ending else None
 
 
-def _acknowledged(log: bytes) -> bytes:
-    """A crash may leave half a line, and a power cut zeros in place of the lines that were not yet synced."""
+def _intact_part(log: bytes) -> bytes:
+    """The log's whole lines. A crash may leave half a line, and a power cut may leave zeros for unsynced lines."""
     written = log.partition(b"\0")[0]
     return written[: written.rfind(b"\n") + 1]
 
 
-def _play_again(log: Log, seed: int) -> tuple[Match, list[Entry]]:
+def _replay(log: Log, seed: int) -> tuple[Match, list[Entry]]:
     header = log.header
     match = Match.begin(shared_board(header.board, rules_of(header)), header.seats, seed)
     if not log.intact or match.game.deal != header.deal:

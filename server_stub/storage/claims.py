@@ -1,4 +1,4 @@
-"""Keeps a server's games from other servers."""
+"""Keeps other servers away from a server's folder and games."""
 
 import hashlib
 import os
@@ -11,34 +11,31 @@ from typing import NamedTuple
 from crayonrails.errors import BadInput
 from crayonrails.system.atomic import make_folder, writing
 
-_BEYOND_ANY_LOG = 2**30
-"""Windows lets nobody read a locked byte."""
-
 
 class FolderInUse(BadInput):
     pass
 
 
-class Identity(NamedTuple):
-    """What makes a server the same one after a restart. One that `adopts` takes other servers' games too."""
+class ServerIdentity(NamedTuple):
+    """What makes a server the same one after a restart. With `adopts`, it takes other servers' games too."""
 
     command: str = "serve"
     key: str = ""
     adopts: bool = False
 
     def mark(self, game_id: str) -> str:
-        """It is stored with the game, and does not show the key."""
+        """A digest to store with the game, which does not reveal the key."""
         return hashlib.sha256(f"{game_id} {self.command} {self.key}".encode(errors="surrogateescape")).hexdigest()
 
     def check(self, game_id: str, mark: str | None) -> None:
-        """Release 0.1.0 marked no game, so any server may take one that has no mark."""
+        """Any server may take a game that was stored without a mark."""
         if not self.adopts and mark not in (None, self.mark(game_id)):
-            raise BadInput("a server with another key, or of the other command, began it; `serve --adopt` takes it")
+            raise BadInput("it began under another key or another command; `serve --adopt` takes it over")
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Makes the folder if need be. Raises `FolderInUse` if another server has it."""
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Creates the folder if needed, and locks it. Raises `FolderInUse` if another server holds the lock."""
     make_folder(folder)
     if not os.access(folder, os.W_OK):
         raise BadInput(f"{folder}: the folder for logs cannot be written")
@@ -46,20 +43,19 @@ def claimed(folder: Path) -> Iterator[None]:
         descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o666)
     try:
         with writing(lock):
-            if not claim(descriptor):
+            if not _try_lock(descriptor):
                 raise FolderInUse(f"{folder}: another server is using this folder; choose another with --logs")
         yield
     finally:
         os.close(descriptor)
 
 
-def claim(descriptor: int) -> bool:
-    """False if another server has the file. The claim ends when it is closed, or with the process."""
+def _try_lock(descriptor: int) -> bool:
+    """False if another server has locked the file. The lock lasts until the file is closed or the process ends."""
     try:
         if sys.platform == "win32":
             import msvcrt
 
-            os.lseek(descriptor, _BEYOND_ANY_LOG, os.SEEK_SET)
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
         else:
             import fcntl

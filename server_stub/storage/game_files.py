@@ -1,10 +1,12 @@
-"""The two files of a running game: its log, and the secrets that it cannot go on without."""
+"""The two files of a running game: its log, and the secrets that are needed to resume it."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 from threading import Lock
 from typing import NamedTuple
 
@@ -15,21 +17,21 @@ from crayonrails.system.line_file import LineFile
 
 
 class Secrets(msgspec.Struct, frozen=True):
-    """`token_hashes` are those of the first seats. The server's bots sit in the rest."""
+    """`token_hashes` are for the first seats. The server's bots sit in the rest."""
 
     seed: int
     token_hashes: tuple[str, ...]
     casual: bool = False
     pause_seconds: float = 0
     allows_hints: bool | None = None
-    """None is as `casual`."""
+    """None means the same as `casual`."""
     hints: tuple[int, ...] = ()
-    """Given so far, by seat. A hint reaches the log only with the seat's next action."""
+    """The hints given so far, by seat. A hint reaches the log only with the seat's next action."""
     server: str | None = None
-    """The mark of the server that has the game."""
+    """The mark of the server that owns the game."""
 
 
-class _Step(NamedTuple):
+class _Write(NamedTuple):
     write: Callable[[], object]
     syncs: bool
 
@@ -39,65 +41,65 @@ def secrets_path(log: Path) -> Path:
 
 
 class GameFiles:
-    """Changes are queued, and `save` writes them in order. One that fails stays queued, so `save` can be repeated.
+    """Queues changes, which `save` writes in order. A write that fails stays queued, so `save` can be repeated.
 
-    `save` may run in another thread. The queue is filled as a match's log, with `write`, and then by `commit`.
+    A match uses this as its log: `write` collects lines, and `commit` queues them. `save` may run in another thread.
     """
 
     def __init__(self, path: Path, secrets: Secrets, log: LineFile | None = None) -> None:
-        """With `log`, both files exist. Otherwise the first `commit`, of the header, makes them."""
+        """With `log`, both files exist. Otherwise the first `commit`, which has the header, creates them."""
         self.secrets = secrets
         self._path, self._log = path, log
         self._is_new = log is None
         self._lines: list[bytes] = []
-        self._steps: deque[_Step] = deque()
-        self._in_use = Lock()
+        self._queue: deque[_Write] = deque()
+        self._lock = Lock()
 
     @property
     def is_saved(self) -> bool:
-        return not self._steps
+        return not self._queue
 
     @property
     def will_sync(self) -> bool:
-        """Whether `save` will wait for the disk. Not to be asked while it runs."""
-        return any(step.syncs for step in self._steps)
+        """Whether `save` will wait for the disk. Do not read this while `save` runs."""
+        return any(queued.syncs for queued in self._queue)
 
     def write(self, line: str) -> None:
         self._lines.append(line.encode().removesuffix(b"\n"))
 
     def flush(self) -> None:
-        """`commit` does this, once it is known whether the turn has ended."""
+        """Does nothing: `commit` queues the lines, once it is known whether the turn has ended."""
 
     def commit(self, sync: bool) -> int:
         """Queues the lines written so far, and returns their size."""
         size = sum(len(line) + 1 for line in self._lines)
         if self._is_new:
-            self._steps.append(_Step(partial(self._create, self._lines.pop(0)), True))
+            self._queue.append(_Write(partial(self._create, self._lines.pop(0)), True))
         if self._lines:
-            self._steps.append(_Step(partial(self._append, self._lines, sync), sync))
+            self._queue.append(_Write(partial(self._append, self._lines, sync), sync))
         self._lines, self._is_new = [], False
         return size
 
     def change_secrets(self, secrets: Secrets) -> None:
         self.secrets = secrets
-        self._steps.append(_Step(self._write_secrets, True))
+        self._queue.append(_Write(self._write_secrets, True))
 
     def save(self) -> None:
         """Raises `WriteError`."""
-        with self._in_use:
-            while self._steps:
-                self._steps[0].write()
-                self._steps.popleft()
+        with self._lock:
+            while self._queue:
+                self._queue[0].write()
+                self._queue.popleft()
 
     def close(self) -> None:
-        """What is not saved is dropped. Nobody has been told of it."""
-        with self._in_use, suppress(WriteError):
-            self._steps.clear()
+        """Drops unsaved changes, which no client has been told of."""
+        with self._lock, suppress(WriteError):
+            self._queue.clear()
             if self._log:
                 self._log.close()
 
     def publish(self) -> None:
-        """The game will not go on, so its secrets go, and whoever may read the folder may read its log."""
+        """For a game that will not be resumed: deletes its secrets, and makes its log as readable as the folder."""
         with suppress(OSError):  # The next start finds the game, and tries again.
             secrets_path(self._path).unlink()
             self._path.chmod(self._path.parent.stat().st_mode & 0o644)
@@ -118,3 +120,16 @@ class GameFiles:
 
     def _write_secrets(self) -> None:
         write_atomically(secrets_path(self._path), msgspec.json.encode(self.secrets), private=True)
+
+
+def new_game_id() -> str:
+    return token_hex(6)
+
+
+def is_game_id(name: str) -> bool:
+    """A file with any other name is not the server's, and is never opened, served or counted."""
+    return re.fullmatch("[0-9a-f]{12}", name) is not None
+
+
+def files_of_games(folder: Path, suffix: str) -> list[Path]:
+    return sorted(path for path in folder.glob(f"*{suffix}") if is_game_id(path.stem))

@@ -107,14 +107,14 @@ async def test_undo_lasts_through_a_reload_and_a_restart_and_stops_at_a_new_card
 
 
 async def test_a_turn_is_played_once_though_the_line_drops_while_it_is_sent(browser, logs, monkeypatch):
-    carry_out = Session._carry_out
+    dispatch = Session._dispatch
 
     async def hang_up_on_the_second_action(session, request):
         if isinstance(request, Act) and request.step == 1:
             session._socket.transport.abort()
-        await carry_out(session, request)
+        await dispatch(session, request)
 
-    monkeypatch.setattr(Session, "_carry_out", hang_up_on_the_second_action)
+    monkeypatch.setattr(Session, "_dispatch", hang_up_on_the_second_action)
     async with hosting(logs) as server:
         game, link = await seat_user(server, players=1)
         page = await browser.open(link)

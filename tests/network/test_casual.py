@@ -2,11 +2,11 @@
 
 from crayonrails.actions import EndTurn
 from crayonrails.messages import Act, Join, Left, Limits, Over, State
-from server_stub.admission import Share
+from server_stub.admission import ClientQuota
 from tests.network.helpers import assert_one_line, run, serving, wire
-from tests.network.test_lobby import PLAN, Inbox, code_of, new_lobby, only_room, sit
+from tests.network.test_lobby import CONFIG, Inbox, code_of, new_lobby, only_room, sit
 
-CASUAL = PLAN._replace(casual=True)
+CASUAL = CONFIG._replace(casual=True)
 DAY = 24 * 3600
 TOKEN = "t" * 16
 
@@ -18,7 +18,7 @@ def test_a_seat_is_held_for_a_player_who_is_away_and_strangers_are_not_led_to_it
     lobby.leave(host)
     lobby.tick(now=29 * DAY)
     friend = Inbox()
-    lobby.join(friend, Share(Limits()), Join("friend"), only_room(lobby), now=29 * DAY)
+    lobby.join(friend, ClientQuota(Limits()), Join("friend"), only_room(lobby), now=29 * DAY)
     assert [seat.name for seat in friend.messages[-1].seats] == ["host", "friend"]
     assert lobby.games_of(TOKEN) == tuple(lobby.rooms)
     lobby.tick(now=58 * DAY)

@@ -16,17 +16,17 @@ from crayonrails.actions import Deliver, EndTurn
 from crayonrails.bot import Bot, BotType
 from crayonrails.errors import CrayonError
 from crayonrails.messages import Join, Limits, Setup
-from crayonrails.online.client import Client
+from crayonrails.online.client import GameClient
 from crayonrails.online.connection import Address, Unreachable
 from crayonrails.online.games import fetch_log, list_games
-from server_stub import plans
+from server_stub import game_config
 from tests.network.helpers import END_TURN, RANDOM, fake_server, local_log, serving, until, verified_result, wire
 
 AGAINST_RANDOM = Join("random", "random", setup=Setup(bots=("random",), seed=5))
 
 
 def client(url, join=AGAINST_RANDOM, make_bot=None, **options):
-    return Client(Address(url), join, make_bot or partial(RANDOM.create, 5), tell=lambda _: None, **options)
+    return GameClient(Address(url), join, make_bot or partial(RANDOM.create, 5), report=lambda _: None, **options)
 
 
 class Gated(Bot):
@@ -109,7 +109,7 @@ async def test_a_stalled_bot_does_not_block_its_socket_and_loses_by_the_clock():
 async def test_the_server_answers_while_its_own_bot_thinks(server, monkeypatch):
     bot = Gated(RANDOM.create(0, 0), at=1)
     slow = type("Slow", (Bot,), {"act": lambda _, view: bot.act(view)})
-    monkeypatch.setattr(plans, "installed_bot", lambda name: BotType(name, slow))
+    monkeypatch.setattr(game_config, "installed_bot", lambda name: BotType(name, slow))
     async with wire(server.url) as watcher:
         await watcher.ask({"type": "create", "setup": {"players": 1, "bots": ["slow"]}}, "state")
         await until(bot.stopped.is_set)
@@ -176,7 +176,7 @@ async def test_the_client_gives_up_on_a_server_that_stays_away():
 async def test_a_client_that_gives_up_tells_the_token_that_returns_to_its_seat(logs):
     bot, told = Gated(RANDOM.create(5, 0), at=3), []
     async with serving(logs=logs) as server:
-        first = Client(Address(server.url), AGAINST_RANDOM, lambda _: bot, told.append, reconnect_seconds=0)
+        first = GameClient(Address(server.url), AGAINST_RANDOM, lambda _: bot, told.append, reconnect_seconds=0)
         playing = asyncio.create_task(first.play())
         await until(bot.stopped.is_set)
         (game,) = server.lobby.rooms

@@ -40,7 +40,7 @@ async def test_a_damaged_message_is_answered(logs, caplog):
                     sender = stranger if request["type"] in ("create", "join", "watch") else client
                     await sender.send(sent := damaged(rng, request))
                     await sender.send(MARKER)
-                    while (answer := await sender.receive()).get("reason") != "hello is said once":
+                    while (answer := await sender.receive()).get("reason") != "hello may be sent only once":
                         assert answer.get("code") != "server_fault", sent
                         answers[answer.get("code", answer["type"])] += 1
     assert caplog.text == ""

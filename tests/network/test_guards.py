@@ -14,7 +14,7 @@ from websockets.uri import parse_uri
 
 from crayonrails.errors import BadInput
 from crayonrails.messages import Limits, Rejected
-from server_stub import plans
+from server_stub import game_config
 from server_stub.net import connection, token_bucket
 from server_stub.net.options import tls_context
 from server_stub.net.parse import read_request
@@ -128,7 +128,7 @@ async def test_a_bad_setup_is_explained_and_opens_nothing(server, logs, setup, w
 
 
 async def test_a_huge_board_is_refused_before_it_is_generated(server, monkeypatch):
-    monkeypatch.delattr(plans, "installed_board")
+    monkeypatch.delattr(game_config, "installed_board")
     async with wire(server.url) as client:
         error = await client.ask({"type": "create", "setup": {"board": "generated:1: 500 × 500"}}, "error")
     assert "250,000 mileposts" in error["reason"]
@@ -151,7 +151,7 @@ def test_nesting_counts_brackets_but_not_those_in_strings(text):
 def test_the_allowance_refills_up_to_its_burst_however_often_it_has_refused(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(token_bucket, "time", clock)
-    bucket = token_bucket.TokenBucket(burst=3, a_second=2, code="too_fast", reason="wait")
+    bucket = token_bucket.TokenBucket(burst=3, rate=2, code="too_fast", reason="wait")
     clock.monotonic = lambda: 100
     bucket.spend(3)
     for _ in range(10):
@@ -183,14 +183,14 @@ async def test_all_work_in_threads_is_charged(logs, monkeypatch, request_):
 
 
 async def test_a_client_that_sends_ahead_takes_turns_with_the_others(server, monkeypatch):
-    order, carry_out = [], Session._carry_out
+    order, dispatch = [], Session._dispatch
 
     async def noted(session, request):
         order.append(session)
-        await carry_out(session, request)
+        await dispatch(session, request)
 
     async with wire(server.url) as first, wire(server.url) as second:
-        monkeypatch.setattr(Session, "_carry_out", noted)
+        monkeypatch.setattr(Session, "_dispatch", noted)
         for client in (first, second):
             for _ in range(50):
                 await client.send({"type": "list_games"})

@@ -24,15 +24,15 @@ from crayonrails.messages import (
     Update,
     Waiting,
 )
-from server_stub.admission import Share
+from server_stub.admission import ClientQuota
+from server_stub.game_config import GameConfig, shared_board
 from server_stub.lobby import Lobby
-from server_stub.plans import Plan, shared_board
 from server_stub.storage.archive import Archive
-from server_stub.storage.claims import Identity
+from server_stub.storage.claims import ServerIdentity
 from tests.disks import file_size_limit
 from tests.network.helpers import BOARD_FILE, RANDOM, verified_result
 
-PLAN = Plan(Board(BOARD_FILE), 2, ())
+CONFIG = GameConfig(Board(BOARD_FILE), 2, ())
 
 
 class Inbox:
@@ -45,17 +45,19 @@ class Inbox:
 
 
 def new_lobby(folder=None, **limits):
-    return Lobby(Limits(**limits), PLAN.board, folder and Archive(folder, Identity()), seat_bot=lambda *_: Inbox())
+    return Lobby(
+        Limits(**limits), CONFIG.board, folder and Archive(folder, ServerIdentity()), seat_bot=lambda *_: Inbox()
+    )
 
 
-def create(lobby, plan, share=None):
-    lobby.create(peer := Inbox(), share or Share(Limits()), plan, now=0)
+def create(lobby, config, quota=None):
+    lobby.create(peer := Inbox(), quota or ClientQuota(Limits()), config, now=0)
     return peer
 
 
-def sit(lobby, name, plan=PLAN, **fields):
+def sit(lobby, name, config=CONFIG, **fields):
     peer, join = Inbox(), Join(name, **fields)
-    lobby.join(peer, Share(Limits()), join, lobby.room_for(join, plan) or plan, now=0)
+    lobby.join(peer, ClientQuota(Limits()), join, lobby.room_for(join, config) or config, now=0)
     return peer
 
 
@@ -80,20 +82,20 @@ def test_the_second_comer_starts_the_game_and_a_repeated_name_is_numbered():
 
 def test_a_setup_is_matched_only_with_its_like():
     lobby = new_lobby()
-    other = Plan(Board(BOARD_FILE, {"turn_limit": 5}), 2, ())
+    other = GameConfig(Board(BOARD_FILE, {"turn_limit": 5}), 2, ())
     sit(lobby, "a", setup=Setup())
     sit(lobby, "b", other, setup=Setup())
-    sit(lobby, "c", Plan(Board(BOARD_FILE, {"turn_limit": 5}), 2, ()), setup=Setup())
+    sit(lobby, "c", GameConfig(Board(BOARD_FILE, {"turn_limit": 5}), 2, ()), setup=Setup())
     assert [[seat.name for seat in game.seats] for game in lobby.listings()] == [["a"], ["b", "c"]]
 
 
 def test_an_abandoned_game_traps_nobody_and_expires():
     lobby = new_lobby(empty_game_seconds=60)
-    lobby.leave(sit(lobby, "gone", Plan(PLAN.board, 6, ())))
+    lobby.leave(sit(lobby, "gone", GameConfig(CONFIG.board, 6, ())))
     sit(lobby, "here")
     assert [(game.players, len(game.seats)) for game in lobby.listings()] == [(6, 0), (2, 1)]
     lobby.tick(now=61)
-    assert only_room(lobby).plan.players == 2
+    assert only_room(lobby).config.players == 2
 
 
 def test_the_opener_comes_back_to_the_same_waiting_game():
@@ -119,7 +121,7 @@ def test_a_stranger_gets_no_seat_in_a_running_game_and_a_watcher_cannot_act():
     lobby.leave([sit(lobby, "a"), sit(lobby, "b")][0])
     stranger = Inbox()
     assert (
-        code_of(lambda: lobby.join(stranger, Share(Limits()), Join("a", token="x" * 16), only_room(lobby), 0))
+        code_of(lambda: lobby.join(stranger, ClientQuota(Limits()), Join("a", token="x" * 16), only_room(lobby), 0))
         == "game_full"
     )
     lobby.watch(stranger, only_room(lobby), now=0)
@@ -130,7 +132,9 @@ def test_a_stranger_gets_no_seat_in_a_running_game_and_a_watcher_cannot_act():
 def test_one_connection_holds_one_seat():
     lobby = new_lobby()
     peer = sit(lobby, "a")
-    assert code_of(lambda: lobby.join(peer, Share(Limits()), Join("b"), only_room(lobby), now=0)) == "already_seated"
+    assert (
+        code_of(lambda: lobby.join(peer, ClientQuota(Limits()), Join("b"), only_room(lobby), now=0)) == "already_seated"
+    )
 
 
 @pytest.mark.parametrize("name", ["", "  ", "red\x1b[31m"])
@@ -143,24 +147,24 @@ def test_a_bad_name_opens_no_game(name):
 
 def test_limits_on_games_boards_and_watchers():
     lobby = new_lobby(games=2, watchers_a_game=1, mileposts_in_all=20)
-    create(lobby, PLAN)
+    create(lobby, CONFIG)
     assert code_of(lambda: lobby.watch(Inbox(), only_room(lobby), now=0)) == "game_full"
-    assert code_of(lambda: create(lobby, Plan(Board(BOARD_FILE), 2, ()))) == "server_full"
-    create(lobby, PLAN)
-    assert code_of(lambda: create(lobby, PLAN)) == "server_full"
+    assert code_of(lambda: create(lobby, GameConfig(Board(BOARD_FILE), 2, ()))) == "server_full"
+    create(lobby, CONFIG)
+    assert code_of(lambda: create(lobby, CONFIG)) == "server_full"
 
 
 def test_a_small_board_with_large_event_areas_counts_for_its_memory():
     foggy = replace(BOARD_FILE, events=(Fog("fog", Area(9, ("Aston",))),) * 10)
     lobby = new_lobby(mileposts_in_all=20)
-    assert code_of(lambda: create(lobby, Plan(Board(foggy), 2, ()))) == "server_full"
+    assert code_of(lambda: create(lobby, GameConfig(Board(foggy), 2, ()))) == "server_full"
 
 
 def test_each_of_the_servers_bots_counts_its_board():
     lobby = new_lobby(mileposts_for_bots=24)
-    create(lobby, Plan(PLAN.board, 3, (RANDOM, RANDOM)))
-    assert code_of(lambda: create(lobby, Plan(PLAN.board, 2, (RANDOM,)))) == "server_full"
-    create(lobby, PLAN)
+    create(lobby, GameConfig(CONFIG.board, 3, (RANDOM, RANDOM)))
+    assert code_of(lambda: create(lobby, GameConfig(CONFIG.board, 2, (RANDOM,)))) == "server_full"
+    create(lobby, CONFIG)
 
 
 def test_a_board_stays_shared_however_many_others_are_made():
@@ -208,7 +212,7 @@ def test_a_finished_game_leaves_memory_and_only_its_log_stays(tmp_path):
     assert table() is None
     (log,) = tmp_path.iterdir()
     assert rival.messages[-1] == Over(log.stem, verified_result(log))
-    lobby.join(peer, Share(Limits()), Join("a"), PLAN, now=0)
+    lobby.join(peer, ClientQuota(Limits()), Join("a"), CONFIG, now=0)
 
 
 def test_a_crashed_player_forfeits_by_the_clock():

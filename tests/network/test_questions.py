@@ -91,7 +91,7 @@ async def test_frames_hide_hands_refusals_and_reasons_until_the_end(server, logs
 
 
 async def test_frames_come_in_parts(server, monkeypatch):
-    monkeypatch.setattr(queries, "_FRAMES_AN_ANSWER", 2)
+    monkeypatch.setattr(queries, "_FRAMES_PER_REPLY", 2)
     async with wire(server.url) as client:
         game = (await client.ask(SOLO, "state"))["game"]
         for step in range(2):

@@ -8,23 +8,23 @@ import pytest
 from crayonrails.actions import Resign
 from crayonrails.board import Board
 from crayonrails.messages import Act, Limits
-from server_stub import scheduler as scheduling
+from server_stub import bots
 from server_stub import server as running
-from server_stub.admission import Share, shares_by_address
+from server_stub.admission import ClientQuota, quotas_by_address
+from server_stub.bots import Scheduler
 from server_stub.room import Priority
-from server_stub.scheduler import Scheduler
 from tests.network.helpers import BOARD_FILE, RANDOM, serving, until, verified_result, wire
-from tests.network.test_lobby import PLAN, code_of, create, new_lobby, only_room, sit
+from tests.network.test_lobby import CONFIG, code_of, create, new_lobby, only_room, sit
 
-BOTS = PLAN._replace(bots=(RANDOM, RANDOM))
+BOTS = CONFIG._replace(bots=(RANDOM, RANDOM))
 SOLO = {"type": "join", "name": "a", "setup": {"players": 1}}
 
 
 def test_a_client_is_an_address_or_on_loopback_a_connection():
-    share_of = shares_by_address(Limits())
-    assert share_of("192.0.2.1") is share_of("::ffff:192.0.2.1") is not share_of("192.0.2.2")
-    assert share_of("2001:db8::1") is share_of("2001:db8::2") is not share_of("2001:db8:0:1::1")
-    assert all(share_of(host) is not share_of(host) for host in ("127.0.0.1", "::1", "::ffff:127.0.0.1"))
+    quota_of = quotas_by_address(Limits())
+    assert quota_of("192.0.2.1") is quota_of("::ffff:192.0.2.1") is not quota_of("192.0.2.2")
+    assert quota_of("2001:db8::1") is quota_of("2001:db8::2") is not quota_of("2001:db8:0:1::1")
+    assert all(quota_of(host) is not quota_of(host) for host in ("127.0.0.1", "::1", "::ffff:127.0.0.1"))
 
 
 async def test_one_connection_gets_its_share_of_games_and_others_still_get_theirs():
@@ -40,12 +40,12 @@ async def test_one_connection_gets_its_share_of_games_and_others_still_get_their
 
 
 def test_one_client_gets_half_of_the_room_for_boards():
-    lobby, greedy = new_lobby(mileposts_in_all=48), Share(Limits())
-    plans = [PLAN._replace(board=Board(BOARD_FILE, {"start_cash": cash})) for cash in range(3)]
-    for plan in plans[:2]:
-        create(lobby, plan, greedy)
-    assert code_of(lambda: create(lobby, plans[2], greedy)) == "server_full"
-    create(lobby, plans[2])
+    lobby, greedy = new_lobby(mileposts_in_all=48), ClientQuota(Limits())
+    configs = [CONFIG._replace(board=Board(BOARD_FILE, {"start_cash": cash})) for cash in range(3)]
+    for config in configs[:2]:
+        create(lobby, config, greedy)
+    assert code_of(lambda: create(lobby, configs[2], greedy)) == "server_full"
+    create(lobby, configs[2])
 
 
 def test_a_full_server_stops_an_unwatched_game_of_bots_to_make_room():
@@ -111,12 +111,12 @@ class Threads:
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=100.0)
-    monkeypatch.setattr(scheduling, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(bots, "time", SimpleNamespace(monotonic=lambda: clock.now))
     return clock
 
 
-def game(priority, share=None):
-    return SimpleNamespace(priority=priority, share=share or Share(Limits()), is_closed=False)
+def game(priority, quota=None):
+    return SimpleNamespace(priority=priority, quota=quota or ClientQuota(Limits()), is_closed=False)
 
 
 async def test_a_persons_rival_never_queues_behind_bots_and_they_give_way_for_its_whole_turn(clock):
@@ -142,7 +142,7 @@ async def test_a_game_of_low_priority_is_not_starved(clock):
 
 
 async def test_clients_take_turns(clock):
-    scheduler, greedy = Scheduler(threads := Threads()), Share(Limits())
+    scheduler, greedy = Scheduler(threads := Threads()), ClientQuota(Limits())
     for number in range(9):
         scheduler.run(game(Priority.PROGRAMS, greedy), number)
     scheduler.run(game(Priority.PROGRAMS), "other")
@@ -151,7 +151,7 @@ async def test_clients_take_turns(clock):
 
 
 def test_a_client_that_has_written_its_share_of_logs_opens_no_more_games(tmp_path):
-    lobby, greedy = new_lobby(tmp_path), Share(Limits(log_bytes_a_client=1000))
+    lobby, greedy = new_lobby(tmp_path), ClientQuota(Limits(log_bytes_a_client=1000))
     create(lobby, BOTS, greedy)
     assert code_of(lambda: create(lobby, BOTS, greedy)) == "server_full"
     create(lobby, BOTS)
@@ -164,7 +164,7 @@ async def test_at_the_cap_no_game_opens_none_is_deleted_and_moving_a_log_away_ma
         await player.ask(SOLO, "state")
         assert "reached their cap" in (await other.ask(SOLO, "error"))["reason"]
         game = (await player.act(0, {"type": "resign"}, "over"))["game"]
-    monkeypatch.setattr(running, "_MEASURING_SECONDS", 0.01)
+    monkeypatch.setattr(running, "_MEASURE_SECONDS", 0.01)
     async with serving(logs=logs, limits=limits) as server, wire(server.url) as player:
         assert (await player.ask(SOLO, "error"))["code"] == "server_full"
         (logs / f"{game}.jsonl").rename(logs.parent / "kept.jsonl")

@@ -14,7 +14,7 @@ import pytest
 from crayonrails.errors import BadInput
 from crayonrails.log import read_log
 from server_stub.session import Session
-from server_stub.storage.claims import Identity
+from server_stub.storage.claims import ServerIdentity
 from tests.disks import file_size_limit, filled, small_disk
 from tests.network.helpers import (
     END_TURN,
@@ -56,7 +56,7 @@ async def test_a_second_server_on_the_folder_is_refused_and_the_first_plays_on(s
     assert len(read_log(logs / f"{game}.jsonl").entries) == 1
 
 
-@pytest.mark.parametrize("other", [{}, {"key": "other"}, {"key": "sesame", "identity": Identity("play")}])
+@pytest.mark.parametrize("other", [{}, {"key": "other"}, {"key": "sesame", "identity": ServerIdentity("play")}])
 async def test_games_return_only_to_the_server_that_had_them(logs, caplog, other):
     async with serving(logs=logs, key="sesame") as server:
         for join in (SOLO, HOST | {"token": "u" * 16}):
@@ -76,7 +76,7 @@ async def test_adopted_games_stay_with_the_new_key(logs):
     async with serving(logs=logs) as server, wire(server.url) as player, wire(server.url) as host:
         await player.ask(SOLO, "state")
         await host.ask(HOST | {"token": "u" * 16}, "waiting")
-    async with serving(logs=logs, key="new", identity=Identity("serve", "new", adopts=True)) as server:
+    async with serving(logs=logs, key="new", identity=ServerIdentity("serve", "new", adopts=True)) as server:
         for room in server.lobby.rooms.values():
             await room.outbox.released.wait()
     for key, games in (("", 0), ("new", 2)):

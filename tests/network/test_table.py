@@ -27,8 +27,8 @@ def logged(table):
 
 def test_an_action_is_logged_and_told_to_every_seat_and_the_watchers():
     table = new_table()
-    letters = table.act(0, Act(0, EndTurn()), now=1)
-    assert [(seat, update.step, update.actor) for seat, update in letters] == [(0, 1, 0), (1, 1, 0), (None, 1, 0)]
+    envelopes = table.act(0, Act(0, EndTurn()), now=1)
+    assert [(seat, update.step, update.actor) for seat, update in envelopes] == [(0, 1, 0), (1, 1, 0), (None, 1, 0)]
     assert logged(table) == 1
 
 
@@ -50,8 +50,8 @@ def test_an_action_out_of_turn_changes_nothing():
 
 def test_only_the_actor_hears_why_an_action_was_refused_even_after_reconnecting():
     table = new_table()
-    letters = table.act(0, Act(0, ILLEGAL), now=0)
-    assert [update.refused and update.refused.rule for _, update in letters] == ["R7", None, None]
+    envelopes = table.act(0, Act(0, ILLEGAL), now=0)
+    assert [update.refused and update.refused.rule for _, update in envelopes] == ["R7", None, None]
     assert [bool(table.state_for(seat, now=0).refused) for seat in (0, 1, None)] == [True, False, False]
     assert table.match.refused_actions == [1, 0]
 
@@ -87,9 +87,9 @@ def test_a_turn_that_goes_in_circles_forfeits():
     table = new_table(actions_a_turn=3)
     for step in range(3):
         assert not table.is_over
-        letters = table.act(0, Act(step, ILLEGAL), now=0)
-    assert isinstance(letters[-1].message, Over)
-    assert (letters[-1].message.result.winner, letters[-1].message.result.players[0].cause) == ("p1", "limit")
+        envelopes = table.act(0, Act(step, ILLEGAL), now=0)
+    assert isinstance(envelopes[-1].message, Over)
+    assert (envelopes[-1].message.result.winner, envelopes[-1].message.result.players[0].cause) == ("p1", "limit")
 
 
 def test_a_player_who_fills_the_log_forfeits():

@@ -1,4 +1,4 @@
-"""Turns a setup from the network into a game that the server is willing to host. It is slow: keep it off the loop."""
+"""Resolves a client's `Setup` into a game that the server will host. This is slow, so keep it off the event loop."""
 
 import math
 import re
@@ -19,14 +19,14 @@ from crayonrails.messages import Limits, Setup
 from crayonrails.referee.game import cards_in_play, check_table
 from crayonrails.rules import checked_rules
 
-_EVENT_PLACES_A_MILEPOST = 10
-"""This many take as much memory."""
+_EVENT_PLACES_PER_MILEPOST = 10
+"""This many places in event cards' areas take as much memory as one milepost."""
 
-_warming = Lock()
+_warm_up_lock = Lock()
 _boards_in_use: WeakValueDictionary[bytes, Board] = WeakValueDictionary()
 
 
-class Plan(NamedTuple):
+class GameConfig(NamedTuple):
     board: Board
     players: int
     bots: tuple[BotType, ...]
@@ -35,28 +35,28 @@ class Plan(NamedTuple):
     pause_seconds: float = 0
     hints: bool = False
 
-    def is_like(self, other: "Plan") -> bool:
+    def matches(self, other: "GameConfig") -> bool:
         """Whether a player who asked for one game would be content with the other."""
         return (self.board.file, self.board.rules, *self[1:]) == (other.board.file, other.board.rules, *other[1:])
 
-    def is_usual(self, usual: Board) -> bool:
-        """Whether a player who asked for nothing would be content with it. Who else has a seat does not count."""
-        return self.is_like(Plan(usual, self.players, self.bots))
+    def is_default(self, default_board: Board) -> bool:
+        """Whether a player who asked for nothing would be content with this game. The seats do not count."""
+        return self.matches(GameConfig(default_board, self.players, self.bots))
 
-    def rules_unlike(self, usual: Board) -> dict[str, Any]:
-        ours, theirs = msgspec.to_builtins(self.board.rules), msgspec.to_builtins(usual.rules)
+    def changed_rules(self, default_board: Board) -> dict[str, Any]:
+        ours, theirs = msgspec.to_builtins(self.board.rules), msgspec.to_builtins(default_board.rules)
         return {key: value for key, value in ours.items() if value != theirs[key]}
 
 
-class Planner:
-    """`board` is for the games that name none. `rules` hold on every board, unless a setup overrides them."""
+class SetupResolver:
+    """`board` is for the games that name none. `rules` apply on every board, unless a setup overrides them."""
 
     def __init__(self, limits: Limits, board: BoardFile, rules: Mapping[str, Any]) -> None:
         self._limits = limits
         self._board = board
         self._rules = checked_rules(rules)
 
-    def plan(self, setup: Setup) -> Plan:
+    def resolve(self, setup: Setup) -> GameConfig:
         """Raises `BadInput` for a setup that cannot or may not be played."""
         players = setup.players or max(2, len(setup.bots) + 1)
         clients = players - len(setup.bots)
@@ -69,12 +69,12 @@ class Planner:
         if setup.board is None:
             board = shared_board(self._board, rules)
         else:
-            self._check_size(_size_of(setup.board))
+            self._check_size(_count_mileposts(setup.board))
             board = shared_board(setup.board, rules)
             self._check_size(len(board.terrain))
         check_table(board, players, cards_in_play(board))
         hints = setup.casual if setup.hints is None else setup.hints
-        return Plan(board, players, bots, setup.seed, setup.casual, setup.pause_seconds, hints)
+        return GameConfig(board, players, bots, setup.seed, setup.casual, setup.pause_seconds, hints)
 
     def _check_size(self, mileposts: int) -> None:
         if mileposts > (limit := self._limits.mileposts_a_board):
@@ -82,18 +82,18 @@ class Planner:
 
 
 def shared_board(board: str | BoardFile, rules: Mapping[str, Any]) -> Board:
-    """A board takes megabytes, so games with the same one share it."""
+    """A board takes megabytes, so games with the same board and rules share one object."""
     return _board_from(msgspec.json.encode((board, rules)))
 
 
-def weight_of(board: Board) -> int:
-    """Its memory, in mileposts."""
-    return len(board.terrain) + sum(map(len, board.event_areas.values())) // _EVENT_PLACES_A_MILEPOST
+def memory_size(board: Board) -> int:
+    """The memory that a board takes, in mileposts."""
+    return len(board.terrain) + sum(map(len, board.event_areas.values())) // _EVENT_PLACES_PER_MILEPOST
 
 
 def warm_up(bots: Iterable[BotType]) -> None:
     for bot in bots:
-        with _warming:
+        with _warm_up_lock:
             _warm_up_once(bot)
 
 
@@ -107,12 +107,12 @@ def _board_from(encoded: bytes) -> Board:
     if in_use := _boards_in_use.get(encoded):
         return in_use
     board, rules = msgspec.json.decode(encoded, type=tuple[str | BoardFile, dict[str, Any]])
-    made = installed_board(board, rules) if isinstance(board, str) else Board(board, rules)
-    return _boards_in_use.setdefault(encoded, made)
+    built = installed_board(board, rules) if isinstance(board, str) else Board(board, rules)
+    return _boards_in_use.setdefault(encoded, built)
 
 
-def _size_of(board: str | BoardFile) -> int:
-    """The mileposts of a board before it is made. A name states its size after the seed: `generated:7:60x40`."""
+def _count_mileposts(board: str | BoardFile) -> int:
+    """Counts a board's mileposts without building it. A name gives its size after the seed: `generated:7:60x40`."""
     if isinstance(board, BoardFile):
         return sum(len(row) - row.count(NO_MILEPOST) for row in board.terrain)
     size = "".join(board.split(":", 2)[2:]).replace("_", "")
