@@ -10,12 +10,12 @@ from crayonrails.display.reasons import Reasons
 from crayonrails.errors import CrayonError
 from crayonrails.events import Event
 from crayonrails.frames import Frame, Setting
+from crayonrails.hexgrid import Milepost
 from crayonrails.local import MAX_ACTIONS_A_TURN
 from crayonrails.log import MAX_REASONS_BYTES, Refused, Seat
 from crayonrails.match import Result
 from crayonrails.names import MAX_NAME_LENGTH
 from crayonrails.position import Position
-from crayonrails.queries.offers import Choice, Offer
 from crayonrails.rules import MAX_PLAYERS
 
 PROTOCOL = 1
@@ -334,6 +334,13 @@ class Frames(_Reply, frozen=True):
     ended: bool
 
 
+class Choice(Struct, frozen=True):
+    """A legal action and its price."""
+
+    action: Action
+    price: int
+
+
 class Rehearsal(_Reply, frozen=True):
     """Answers `rehearse`, with a frame for each action up to one that is `refused` or `binding`.
 
@@ -348,6 +355,20 @@ class Rehearsal(_Reply, frozen=True):
     choices: list[Choice]
     reach: list[tuple[int, int]]
     budget: int
+
+
+class Offer(Struct, frozen=True):
+    """A route and its price. `actions` follow `path` as far as is legal now, for `price`, of which `loan` is borrowed.
+
+    `unbuilt` is the price of the track that `path` would still lack, and `stopped_by` is why the actions end early.
+    """
+
+    path: tuple[Milepost, ...]
+    actions: list[Action]
+    price: int = 0
+    loan: int = 0
+    unbuilt: int = 0
+    stopped_by: Refused | None = None
 
 
 class Quote(_Reply, frozen=True):
@@ -405,24 +426,10 @@ class Error(_Reply, frozen=True):
     reason: str
 
 
+_LobbyReply = Welcome | Games | Finished | Seated | Left | Waiting
+_GameReply = State | Update | Paused | Resumed | LegalActions | Over | GameLog
 _Answer = Frames | Rehearsal | Quote | Hint | Progress | Review
-Reply = (
-    Welcome
-    | Games
-    | Finished
-    | Seated
-    | Left
-    | Waiting
-    | State
-    | Update
-    | Paused
-    | Resumed
-    | LegalActions
-    | Over
-    | GameLog
-    | _Answer
-    | Error
-)
+Reply = _LobbyReply | _GameReply | _Answer | Error
 
 
 class Rejected(CrayonError):

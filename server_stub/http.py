@@ -33,15 +33,11 @@ class HttpHandler:
         page = live_page()
         response = connection.respond(HTTPStatus.OK, page.html)
         del response.headers["Content-Type"]
-        response.headers.update(
-            {
-                "Content-Type": "text/html; charset=utf-8",
-                "Content-Security-Policy": f"{page.policy}; frame-ancestors 'none'",
-                "X-Content-Type-Options": "nosniff",
-                "Referrer-Policy": "no-referrer",
-                "Cache-Control": "no-cache",
-            }
-        )
+        response.headers["Content-Type"] = "text/html; charset=utf-8"
+        response.headers["Content-Security-Policy"] = f"{page.policy}; frame-ancestors 'none'"
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "no-referrer"
+        response.headers["Cache-Control"] = "no-cache"
         return response
 
     def _is_allowed(self, request: Request, port: int) -> bool:

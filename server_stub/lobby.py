@@ -70,11 +70,10 @@ class Lobby:
                 if room.occupant_for(hashed) or (room.opener == hashed and room.free_seats):
                     return room
         for room in self.rooms.values():
-            is_open = room.free_seats and room.peers() and not room.config.casual
-            if is_open and (
-                config and room.config.matches(config) if join.setup else room.config.is_default(self._default_board)
-            ):
-                return room
+            if room.free_seats and room.peers() and not room.config.casual:
+                offered = room.config
+                if config and offered.matches(config) if join.setup else offered.is_default(self._default_board):
+                    return room
         return None
 
     def check_space(self, quota: ClientQuota, config: GameConfig | None = None) -> None:
@@ -150,7 +149,7 @@ class Lobby:
     def give_up_seat(self, peer: Peer, now: float) -> None:
         room = self.room_of.get(peer)
         if room is None or room.table or room.seat_of(peer) is None:
-            raise Rejected("bad_request", "this connection has no seat in a game that waits")
+            raise Rejected("bad_request", "this connection has no seat in a waiting game")
         staying = [occupant for occupant in room.occupants if occupant.peer is not peer]
         self._save_waiting(room, staying)
         room.occupants = staying
@@ -195,13 +194,11 @@ class Lobby:
 
     def resume(self, saved: SavedGame, now: float) -> None:
         """Takes over a game that is already dealt. Its clients return to their seats with their tokens."""
-        match, game_secrets = saved.match, saved.secrets
-        hints = game_secrets.casual if game_secrets.allows_hints is None else game_secrets.allows_hints
-        config = GameConfig(
-            match.game.board, len(match.seats), saved.bots, None, game_secrets.casual, game_secrets.pause_seconds, hints
-        )
+        match, board, stored = saved.match, saved.match.game.board, saved.secrets
+        hints = stored.casual if stored.allows_hints is None else stored.allows_hints
+        config = GameConfig(board, len(match.seats), saved.bots, None, stored.casual, stored.pause_seconds, hints)
         room = self._add(saved.game_id, ClientQuota(self._limits), config, now)
-        room.occupants = list(map(Occupant, match.seats, game_secrets.token_hashes))
+        room.occupants = list(map(Occupant, match.seats, stored.token_hashes))
         self._run(room, saved, now)
 
     def resume_waiting(self, waiting: WaitingGame, now: float) -> None:
@@ -232,10 +229,9 @@ class Lobby:
         if not occupants:
             self._forget_waiting(room)
         elif self._archive and room.config.casual:
+            seats = [(occupant.seat, occupant.token_hash) for occupant in occupants]
             try:
-                self._archive.waiting.save(
-                    room.game_id, room.config, [(occupant.seat, occupant.token_hash) for occupant in occupants]
-                )
+                self._archive.waiting.save(room.game_id, room.config, seats)
             except WriteError as error:
                 logger.error("the seats of game %s cannot be saved: %s", room.game_id, error)
                 raise Rejected("server_full", f"{disk_error_reason(error)}; try again later") from None
@@ -255,14 +251,14 @@ class Lobby:
         # With 128 bits, nobody can search for the seed that gives the cards seen so far.
         seed = secrets.randbits(128) if config.seed is None else config.seed
         token_hashes = tuple(occupant.token_hash for occupant in room.occupants)
-        game_secrets = Secrets(seed, token_hashes, config.casual, config.pause_seconds, config.hints)
-        files = self._archive.begin(room.game_id, game_secrets) if self._archive else None
+        stored = Secrets(seed, token_hashes, config.casual, config.pause_seconds, config.hints)
+        files = self._archive.begin(room.game_id, stored) if self._archive else None
         try:
             match = Match.begin(config.board, room.seats(), seed, log=files)
         except Exception as error:
             self._suspend(room, error)
         else:
-            self._run(room, SavedGame(room.game_id, match, game_secrets, files, config.bots), now)
+            self._run(room, SavedGame(room.game_id, match, stored, files, config.bots), now)
 
     def _run(self, room: Room, saved: SavedGame, now: float) -> None:
         config = room.config
@@ -272,9 +268,8 @@ class Lobby:
         room.outbox.hold()
         if not room.table.is_over:
             names = ", ".join(seat.name for seat in saved.match.seats)
-            logger.info(
-                "game %s %s on %s: %s", room.game_id, "goes on" if saved.past else "begins", config.board.name, names
-            )
+            verb = "goes on" if saved.past else "begins"
+            logger.info("game %s %s on %s: %s", room.game_id, verb, config.board.name, names)
             room.bots = [self._seat_bot(self, room, bot, saved.secrets.seed) for bot in saved.bots]
             self.room_of |= dict.fromkeys(room.bots, room)
             room.send_state(room.peers(), now)

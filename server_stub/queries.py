@@ -12,8 +12,7 @@ from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Discarded, GameOver, TurnBegan
 from crayonrails.frames import Frame
 from crayonrails.log import Entry, Log, Refused
-from crayonrails.messages import Frames, Question, Rehearsal, Rejected, Reply
-from crayonrails.queries.offers import Choice
+from crayonrails.messages import Choice, Frames, Question, Rehearsal, Rejected, Reply
 from crayonrails.referee.game import apply
 from crayonrails.replay import rules_of
 from crayonrails.view import View
@@ -30,12 +29,10 @@ _PROGRESS_SECONDS = 0.3
 
 
 class QueryHandler:
-    """`is_closed` says whether the peer has hung up, and may be called from any thread."""
+    """`budget` holds CPU seconds. `is_closed` says whether the peer has hung up, in any thread."""
 
-    def __init__(
-        self, context: ServerContext, peer: Peer, cpu_budget: TokenBucket, is_closed: Callable[[], bool]
-    ) -> None:
-        self._context, self._peer, self._cpu_budget, self._is_closed = context, peer, cpu_budget, is_closed
+    def __init__(self, context: ServerContext, peer: Peer, budget: TokenBucket, is_closed: Callable[[], bool]) -> None:
+        self._context, self._peer, self._budget, self._is_closed = context, peer, budget, is_closed
         self._recorder: FrameRecorder | None = None
         self._recording: tuple[str, bool, int | None] | None = None
         """The recorder's game, whether that game had ended, and the viewer's seat."""
@@ -44,20 +41,20 @@ class QueryHandler:
         match question:
             case messages.ListFinished():
                 archive = self._context.archive
-                return messages.Finished(await self._run_query(archive.latest) if archive else [])
+                return messages.Finished(await self.run(archive.latest) if archive else [])
             case messages.GetFrames(game, start):
                 return await self._frames(game, start)
             case messages.Rehearse(step, actions):
                 view, names = self._own_turn(step)
-                return await self._run_query(lambda: _rehearse(view, names, step, actions))
+                return await self.run(lambda: _rehearse(view, names, step, actions))
             case messages.GetQuote():
                 view, _ = self._own_turn(question.step)
-                return await self._run_query(lambda: _quote(view, question))
+                return await self.run(lambda: _quote(view, question))
             case messages.GetHint(step, after):
                 return await self._hint(step, after)
             case messages.GetReview(game, seat):
                 archive, progress = self._context.archive_for(game), self._progress()
-                log = await self._run_query(lambda: archive.read(game))
+                log = await self.run(lambda: archive.read(game))
                 return messages.Review(game, seat, await self._run_analysis(lambda: _review(log, seat, progress)))
 
     def _own_turn(self, step: int) -> tuple[View, list[str]]:
@@ -93,10 +90,11 @@ class QueryHandler:
             setting = None if start else recorder.setting()
             return Frames(game, start, setting, frames, recorder.done < recorder.total, ended)
 
-        return await self._run_query(record)
+        return await self.run(record)
 
-    async def _run_query(self, job: Callable[[], T]) -> T:
-        return await self._cpu_budget.run_metered(self._context.query_pool, job)
+    async def run(self, job: Callable[[], T]) -> T:
+        """Runs `job` off the event loop, and charges its CPU time to the connection."""
+        return await self._budget.run_metered(self._context.query_pool, job)
 
     async def _run_analysis(self, job: Callable[[], T]) -> T:
         waiting, limit = self._context.awaiting_analysis, self._context.limits.advice_at_once
@@ -105,7 +103,7 @@ class QueryHandler:
         waiting.add(self._peer)
         try:
             await self._context.analysis_pool.run(_warm_up_analysis)  # The client is not charged for compiling.
-            return await self._cpu_budget.run_metered(self._context.analysis_pool, job)
+            return await self._budget.run_metered(self._context.analysis_pool, job)
         finally:
             waiting.remove(self._peer)
 

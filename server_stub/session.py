@@ -80,7 +80,7 @@ class Session:
             self.send(Error("server_fault", "the request failed because of a fault in the server"))
 
     async def _dispatch(self, request: Request) -> None:
-        lobby, pool = self._lobby, self._context.query_pool
+        lobby = self._lobby
         if isinstance(request, messages.Act | messages.ListActions | Question):
             await self._wait_until_saved(request)
         match request:
@@ -90,7 +90,7 @@ class Session:
             case messages.ListActions():
                 table, seat = lobby.seat_of(self)
                 step, view = table.step, table.view_for(seat)
-                self.send(messages.LegalActions(step, await pool.run(view.legal_actions)))
+                self.send(messages.LegalActions(step, await self._context.query_pool.run(view.legal_actions)))
             case messages.ListGames(token):
                 self.send(messages.Games(lobby.listings(), lobby.games_of(token) if token else ()))
             case messages.Leave():
@@ -107,14 +107,10 @@ class Session:
             case Join(game=str(game)) | messages.Watch(game):
                 lobby.check_unseated(self)
                 archive = self._context.archive_for(game)
-                self.send(
-                    messages.Over(game, await self._cpu_budget.run_metered(pool, partial(archive.result_of, game)))
-                )
+                self.send(messages.Over(game, await self._queries.run(partial(archive.result_of, game))))
             case messages.GetLog(game):
                 archive = self._context.archive_for(game)
-                self.send(
-                    messages.GameLog(game, await self._cpu_budget.run_metered(pool, partial(archive.log_of, game)))
-                )
+                self.send(messages.GameLog(game, await self._queries.run(partial(archive.log_of, game))))
             case _ if isinstance(request, Question):
                 self.send(await self._queries.answer(request))
             case _:

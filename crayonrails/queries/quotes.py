@@ -11,7 +11,7 @@ from crayonrails.graph.arrays import graph_of
 from crayonrails.graph.dijkstra import lightest_run
 from crayonrails.hexgrid import Milepost, edge_between, show
 from crayonrails.log import Refused
-from crayonrails.queries.offers import Offer
+from crayonrails.messages import Offer
 from crayonrails.queries.route import Route, builds, missing_legs, next_build, next_move
 from crayonrails.view import View
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     "reviewed",
     multiple=True,
     metavar="PLAYER",
-    help="List this player's costliest decisions. May be repeated.",
+    help="List a player's costliest decisions. May be repeated.",
 )
 @force_option
 @json_option
