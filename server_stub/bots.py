@@ -16,6 +16,8 @@ from crayonrails.system.threads import ThreadPool
 from server_stub.lobby import Lobby
 from server_stub.room import Priority, Room
 
+logger = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
 _THREADS = {Priority.PEOPLE: 4, Priority.PROGRAMS: 2, Priority.BACKGROUND: 1}
@@ -95,9 +97,6 @@ class Scheduler:
         else:
             job.future.set_result(done.result())
         self._dispatch()
-
-
-logger = logging.getLogger(__name__)
 
 
 class ServerBot:

@@ -43,7 +43,7 @@ def replay_page(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> str:
     # In base 64, no name in the game can be mistaken for markup.
     packed = base64.b64encode(zipped.getvalue()).decode()
     data = f'<script type="text/plain" id="recording">{packed}</script>'
-    return _document("file.js", "connect-src 'none'", data).html
+    return _document("replay.js", "connect-src 'none'", data).html
 
 
 def _recording_of(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> Iterator[bytes]:

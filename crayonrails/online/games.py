@@ -30,8 +30,8 @@ async def play_with_progress(clients: Sequence[GameClient]) -> Over:
     everyone = asyncio.gather(*tasks)
     try:
         while not (await asyncio.wait([everyone], timeout=_PROGRESS_SECONDS))[0]:
-            if status_line := clients[0].status_line():
-                note(one_line(status_line))
+            if line := clients[0].status_line():
+                note(one_line(line))
         return everyone.result()[0]
     finally:
         for task in tasks:

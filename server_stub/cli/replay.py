@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 @click.argument("log_path", metavar="LOG", type=PATH)
 @click.option("--verify", is_flag=True, help="Check the header's digest and every line, and print only the result.")
 @click.option("--html", "html_path", type=PATH, help="Write the game as one page that needs no network.")
-@click.option(
-    "--open", "open_browser", is_flag=True, help="Show that page in a browser. Without --html it is temporary."
-)
+@click.option("--open", "show", is_flag=True, help="Show that page in a browser. Without --html it is temporary.")
 @click.option(
     "--review",
     "reviewed",
@@ -33,7 +31,7 @@ def replay(
     log_path: Path,
     verify: bool,
     html_path: Path | None,
-    open_browser: bool,
+    show: bool,
     reviewed: tuple[str, ...],
     force: bool,
     as_json: bool,
@@ -57,14 +55,14 @@ def replay(
         replayed = Replay(log)
         if verify:
             replayed.check_header()
-        narrate = not (verify or as_json or html_path or open_browser or seats)
+        narrate = not (verify or as_json or html_path or show or seats)
         story = list(tell_turns(replayed.match.game, names, replayed.steps())) if narrate else []
         result = replayed.match.result() if narrate else replayed.finish()
     if log.torn_line:
         note(f"Line {log.torn_line} is cut short, and is left out.")
     reviews = {seat: _review(log, seat, names[seat]) for seat in seats}
-    if html_path or open_browser:
-        _write_page(log, reviews, html_path, force, open_browser)
+    if html_path or show:
+        _write_page(log, reviews, html_path, force, show)
     if verify:
         (note if as_json else say)(f"Verified: the referee agrees with the header and {len(log.entries)} actions.")
     if narrate:
@@ -105,9 +103,7 @@ def _print_review(name: str, lessons: list["Lesson"]) -> None:
         say(f"  played: {lesson.story}\n  better: {lesson.better.story}\n  plan:   {lesson.better.plan}")
 
 
-def _write_page(
-    log: "Log", reviews: dict[int, list["Lesson"]], path: Path | None, force: bool, open_browser: bool
-) -> None:
+def _write_page(log: "Log", reviews: dict[int, list["Lesson"]], path: Path | None, force: bool, show: bool) -> None:
     import tempfile
 
     from crayonrails.system.atomic import write_output
@@ -118,5 +114,5 @@ def _write_page(
     path = path or Path(tempfile.mkdtemp(prefix="crayonrails-")) / "replay.html"
     write_output(path, page, overwrite=force)
     note(f"wrote {path}")
-    if open_browser:
+    if show:
         show_in_browser(path.resolve().as_uri())

@@ -7,11 +7,11 @@ export const SVG = "http://www.w3.org/2000/svg";
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Attributes} attributes A function listens to the event of that name. False or null leaves one out.
+ * @param {Attributes} attributes A function listens to the event of that name. False or null omits the attribute.
  * @param {...Child} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return dress(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -21,7 +21,7 @@ export function html(tag, attributes = {}, ...children) {
  * @param {...Child} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return dress(document.createElementNS(SVG, tag), attributes, children);
+  return populate(document.createElementNS(SVG, tag), attributes, children);
 }
 
 /**
@@ -34,7 +34,7 @@ export function button(label, click, attributes = {}) {
 }
 
 /**
- * @param {(string | number)[][]} options Each is a value and, if that is not its label, a label.
+ * @param {(string | number)[][]} options Each is `[value]` or `[value, label]`.
  * @param {string | number} chosen
  * @param {Attributes} attributes
  */
@@ -47,13 +47,13 @@ export function select(options, chosen, attributes = {}) {
 
 /**
  * Replaces the children that differ, so that a hover or a click in progress survives a redraw. An equal child keeps
- * its old listeners: whatever they depend on belongs in its `data-key`, by which focus is also found again.
+ * its old listeners, so put whatever they depend on in its `data-key`, which also restores the focus.
  * @param {Element} parent
  * @param {...Child} children
  */
-export function fill(parent, ...children) {
+export function patch(parent, ...children) {
   const focused = document.activeElement;
-  const nodes = present(children).map((child) => (typeof child === "string" ? new Text(child) : child));
+  const nodes = nonEmpty(children).map((child) => (typeof child === "string" ? new Text(child) : child));
   const old = [...parent.childNodes];
   for (const [index, node] of nodes.entries()) {
     if (index >= old.length) parent.append(node);
@@ -67,16 +67,16 @@ export function fill(parent, ...children) {
 
 /** @param {...Child} children */
 export function showScreen(...children) {
-  document.getElementById("app")?.replaceChildren(...present(children));
+  document.getElementById("app")?.replaceChildren(...nonEmpty(children));
 }
 
 /**
- * A line across the top of the page. With no children, it goes.
+ * Shows a line across the top of the page, or hides it if there are no children.
  * @param {...Child} children
  */
 export function showNotice(...children) {
   const notice = document.getElementById("notice");
-  if (notice) fill(notice, ...children);
+  if (notice) patch(notice, ...children);
 }
 
 /**
@@ -84,7 +84,7 @@ export function showNotice(...children) {
  * @param {...Child} children
  */
 export function showDialog(title, ...children) {
-  /** @type {Attributes} The page's own keys must not act behind it. */
+  /** @type {Attributes} The page's shortcuts must not fire behind the dialog. */
   const listeners = { close: ({ target }) => target.remove(), keydown: (event) => event.stopPropagation() };
   const close = button("Close", () => dialog.close());
   const dialog = html("dialog", { "aria-label": title, ...listeners }, html("h1", {}, title), ...children, close);
@@ -97,13 +97,13 @@ export function showDialog(title, ...children) {
  * Whether a key press belongs to the field that has the focus, or to the browser.
  * @param {KeyboardEvent} event
  */
-export function isSpokenFor(event) {
+export function isKeyTaken(event) {
   const inField = event.target instanceof Element && event.target.matches("input, select, textarea");
   return inField || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
 }
 
 /** @param {Child[]} children */
-function present(children) {
+function nonEmpty(children) {
   return /** @type {(Node | string)[]} */ (children.filter(Boolean));
 }
 
@@ -113,13 +113,13 @@ function present(children) {
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
-function dress(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, String(value));
     else if (value === true) element.setAttribute(name, "");
     else if (value !== false && value !== null && value !== undefined) element.setAttribute(name, String(value));
   }
-  element.append(...present(children));
+  element.append(...nonEmpty(children));
   return element;
 }

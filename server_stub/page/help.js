@@ -1,4 +1,4 @@
-// How to use the page, in brief.
+// The Help dialog.
 
 import { html, showDialog } from "./dom.js";
 

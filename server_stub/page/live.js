@@ -1,27 +1,27 @@
-// The page that the server gives out: its lobby, or the game that the address names.
+// Entry point of the page that the server sends: the lobby, or the game that the URL names.
 
-import { changeAddress, readAddress } from "./address.js";
 import { button, html, showNotice } from "./dom.js";
+import { errorText } from "./format.js";
+import { readHash, updateHash } from "./links.js";
 import { Lobby } from "./lobby/lobby.js";
-import { field, form, showSheet, submitButton } from "./lobby/sheet.js";
+import { field, form, showPage, submitButton } from "./lobby/widgets.js";
 import { Connection } from "./net/connection.js";
-import { adoptToken } from "./net/seats.js";
-import { recall, remember } from "./net/storage.js";
-import { Visit } from "./visit.js";
-import { complaint } from "./words.js";
+import { loadLocal, saveLocal } from "./net/storage.js";
+import { adoptToken } from "./net/tokens.js";
+import { GameSession } from "./session.js";
 
-const address = readAddress();
-const game = address.get("game");
-adoptToken(address.get("token") ?? "");
-// Secrets leave the address bar, so that copying it gives no seat away.
-changeAddress({ token: null });
+const hash = readHash();
+const game = hash.get("game");
+adoptToken(hash.get("token") ?? "");
+// Secrets leave the address bar, so that copying the URL gives no seat away.
+updateHash({ token: null });
 
-const connection = new Connection(address.get("key") ?? recall("key", ""), {
+const connection = new Connection(hash.get("key") ?? loadLocal("key", ""), {
   opened() {
-    remember("key", connection.key || null);
-    changeAddress({ key: null });
+    saveLocal("key", connection.key || null);
+    updateHash({ key: null });
     showNotice();
-    place.enter();
+    view.enter();
   },
   lost() {
     showNotice("The server cannot be reached. This page keeps trying, and will go on where it was.");
@@ -31,17 +31,17 @@ const connection = new Connection(address.get("key") ?? recall("key", ""), {
     else showNotice();
   },
   refused(error) {
-    if (error.code === "wrong_key") return askForKey(complaint(error));
-    const text = error.code === "replaced" ? "Your seat is open in another window." : complaint(error);
+    if (error.code === "wrong_key") return askForKey(errorText(error));
+    const text = error.code === "replaced" ? "Your seat is open in another window." : errorText(error);
     const again = button(error.code === "replaced" ? "Play here" : "Reload", () => location.reload());
     showNotice(text, again);
   },
 });
-const place = game ? new Visit(connection, game) : new Lobby(connection);
+const view = game ? new GameSession(connection, game) : new Lobby(connection);
 connection.open();
 
 window.addEventListener("hashchange", () => {
-  const changed = readAddress();
+  const changed = readHash();
   if (changed.get("game") !== game || changed.has("token") || changed.has("key")) location.reload();
 });
 
@@ -49,10 +49,10 @@ window.addEventListener("hashchange", () => {
 function askForKey(reason) {
   const key = html("input", { type: "password", required: true, autocomplete: "current-password" });
   const submit = () => {
-    changeAddress({ key: key.value });
+    updateHash({ key: key.value });
     location.reload();
   };
   showNotice();
-  showSheet(html("section", {}, html("h1", {}, reason), form(submit, field("Key", key), submitButton("Enter"))));
+  showPage(html("section", {}, html("h1", {}, reason), form(submit, field("Key", key), submitButton("Enter"))));
   key.focus();
 }

@@ -1,6 +1,6 @@
-// Which moment of a film shows, and the clock that moves it on.
+// Which moment of a game is shown, and the timer that advances it.
 
-/** @import {Film} from "./film.js" */
+/** @import {GameHistory} from "./history.js" */
 
 const STEP_MS = 65;
 
@@ -8,24 +8,24 @@ export class Playback {
   index = 0;
   playing = false;
   speed = 1;
-  /** While a game runs, playing waits at the last moment for more. */
+  /** While a game runs, playback waits at the last moment for more frames. */
   live = false;
-  /** @type {((from: number, milliseconds: number) => void)[]} Told the moment before, and the time to glide from it. */
+  /** @type {((from: number, milliseconds: number) => void)[]} Given the previous index and the animation's time. */
   #listeners = [];
   /** @type {number | undefined} */
   #timer;
 
-  /** @param {Film} film */
-  constructor(film) {
-    this.film = film;
+  /** @param {GameHistory} history */
+  constructor(history) {
+    this.history = history;
   }
 
   get moment() {
-    return this.film.moments[this.index];
+    return this.history.moments[this.index];
   }
 
   get atEnd() {
-    return this.index === this.film.last;
+    return this.index === this.history.last;
   }
 
   /** @param {(from: number, milliseconds: number) => void} listener */
@@ -47,23 +47,23 @@ export class Playback {
 
   skipToEnd() {
     this.playing = this.live;
-    this.show(this.film.last);
+    this.show(this.history.last);
   }
 
-  /** To be called when the film has changed. */
-  wake() {
-    if (this.#timer === undefined || this.index > this.film.last) this.show(this.index);
+  /** Call this when the history has changed. */
+  refresh() {
+    if (this.#timer === undefined || this.index > this.history.last) this.show(this.index);
   }
 
   /**
    * Goes to a moment, and plays on from there if it was playing.
    * @param {number} index
-   * @param {boolean} glide
+   * @param {boolean} animate
    */
-  show(index, glide = false) {
+  show(index, animate = false) {
     const from = this.index;
-    this.index = Math.max(0, Math.min(index, this.film.last));
-    const passed = glide ? this.film.moments.slice(from + 1, this.index + 1) : [];
+    this.index = Math.max(0, Math.min(index, this.history.last));
+    const passed = animate ? this.history.moments.slice(from + 1, this.index + 1) : [];
     const milliseconds = passed.reduce((sum, { frame }) => sum + duration(frame), 0) / this.speed;
     if (this.atEnd && !this.live) this.playing = false;
     clearTimeout(this.#timer);

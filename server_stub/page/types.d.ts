@@ -1,4 +1,4 @@
-// The parts of the protocol that the page reads. docs/protocol.schema.json is the full account.
+// The parts of the protocol that the page reads. docs/protocol.schema.json has all of it.
 
 type Milepost = [number, number];
 type Point = [number, number];
@@ -151,11 +151,11 @@ type Replies = {
 };
 type Reply = { [Type in keyof Replies]: { type: Type } & Replies[Type] }[keyof Replies];
 
-/** Finds a player's lessons, and may tell the share done on the way. */
+/** Finds a player's lessons, and reports the share done as it goes. */
 type Reviewer = (seat: number, progress: (done: number) => void) => Promise<Lesson[]>;
 
-/** One of the tabs beside the map. `draw` is called while it shows, and `leave` when another takes its place. */
-type Tab = { name: string; element: HTMLElement; draw(): void; leave?(): void };
+/** A tab beside the map. `draw` is called while it shows, and may mark the map's `plan` layer. */
+type Tab = { name: string; element: HTMLElement; draw(): void };
 
 interface Window {
   trustedTypes?: {

@@ -148,7 +148,9 @@ def cash(page, seat=0):
 
 
 async def sections_drawn(page, seat=0):
-    lines = await page.locator(f".track .seat-{seat} .wax").evaluate_all("all => all.map(wax => wax.getAttribute('d'))")
+    lines = await page.locator(f".track .seat-{seat} .stroke").evaluate_all(
+        "all => all.map(path => path.getAttribute('d'))"
+    )
     return "".join(lines).count("M")
 
 

@@ -100,7 +100,7 @@ async def test_the_lobby_opens_a_game_between_bots_and_a_seat_can_be_given_up(br
         await page.get_by_label("Level").select_option("random")
         await page.get_by_label("Friends").select_option("5")
         await button(page, "Play").click()
-        await expect(page.locator(".trouble")).to_have_text("A game seats 6, and this one would have 8.")
+        await expect(page.locator(".error")).to_have_text("A game seats 6, and this one would have 8.")
         await page.get_by_label("Friends").select_option("1")
         await button(page, "Play").click()
         await button(page, "Give up my seat").click()
@@ -108,7 +108,7 @@ async def test_the_lobby_opens_a_game_between_bots_and_a_seat_can_be_given_up(br
         await page.get_by_label("Level").select_option("random")
         await button(page, "Watch the bots play").click()
         await expect(page.locator(".name")).to_have_text(["random", "random-2"])
-        await expect(page.locator(".story .who").first).to_contain_text("random")
+        await expect(page.locator(".turn-log .who").first).to_contain_text("random")
         await expect(button(page, "Live")).to_be_visible()
         await page.close()
 

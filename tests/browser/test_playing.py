@@ -71,7 +71,7 @@ async def test_a_whole_game_is_won_by_clicks_and_names_stay_text(browser, logs):
         await expect(page.locator(".banner")).to_contain_text(f"{USER} wins in 4 turns")
 
         await button(page, "Review").click()
-        await expect(page.locator(".review .trouble")).to_contain_text("knows no board like this one")
+        await expect(page.locator(".review .error")).to_contain_text("knows no board like this one")
         async with page.expect_download() as download:
             await button(page, "Save log").click()
         assert (await (await download.value).path()).read_bytes() == (logs / f"{game}.jsonl").read_bytes()
@@ -182,7 +182,7 @@ async def test_a_turn_is_played_by_keyboard_alone(browser, logs):
         await ready(page)
         await page.keyboard.press("u")
         await expect(cash(page)).to_have_text("50")
-        await tab_to(".ends .primary")
+        await tab_to(".commands .primary")
         await page.keyboard.press("Enter")
         await expect(page.locator(".status")).to_contain_text("Turn 2")
         await tab_to("[role=tab]")
@@ -205,12 +205,12 @@ async def test_a_tablet_shows_everything_and_takes_taps_and_a_pinch(browser, log
             for part in (button(page, "End turn"), page.locator(".card").last, page.get_by_role("tablist")):
                 await expect(part).to_be_in_viewport(ratio=0.99)
 
-        before = (await page.locator(".sheet").bounding_box())["width"]
+        before = (await page.locator(".stage").bounding_box())["width"]
         touch = await page.context.new_cdp_session(page)
         for kind, gap in (("touchStart", 40), ("touchMove", 60), ("touchMove", 80)):
             fingers = [{"x": 650 - gap, "y": 300, "id": 0}, {"x": 650 + gap, "y": 300, "id": 1}]
             await touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
         await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         await page.evaluate("new Promise(requestAnimationFrame)")
-        assert 1.9 < (await page.locator(".sheet").bounding_box())["width"] / before < 2.1
+        assert 1.9 < (await page.locator(".stage").bounding_box())["width"] / before < 2.1
         await page.close()

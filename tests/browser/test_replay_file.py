@@ -86,10 +86,10 @@ async def test_it_shows_the_reasons_and_pans_and_zooms(browser, replay_url):
 
     x, y = await on_screen(page, (14, 2))
     gap = (await on_screen(page, (15, 2)))[0] - x
-    style = await page.locator(".sheet").get_attribute("style")
+    style = await page.locator(".stage").get_attribute("style")
     await page.mouse.move(x, y)
     await page.mouse.wheel(0, -300)
-    await expect(page.locator(".sheet")).not_to_have_attribute("style", style)
+    await expect(page.locator(".stage")).not_to_have_attribute("style", style)
     await page.mouse.down()
     await page.mouse.move(x + 50, y + 30, steps=3)
     await page.mouse.up()

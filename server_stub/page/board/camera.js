@@ -1,6 +1,6 @@
-// Pan and zoom. A pan only slides a layer that is already drawn, and a zoom is drawn afresh once it has settled.
+// Pan and zoom. Both transform layers that are already drawn, and the map is redrawn once a zoom has settled.
 
-const MOST_ZOOM = 3;
+const MAX_ZOOM = 3;
 const SETTLE_MS = 120;
 const PADDING = 8;
 
@@ -17,13 +17,13 @@ export class Camera {
 
   /**
    * @param {HTMLElement} viewport
-   * @param {HTMLElement} sheet
+   * @param {HTMLElement} stage
    * @param {Picture} picture
    * @param {(zoom: number) => void} redraw
    */
-  constructor(viewport, sheet, picture, redraw) {
+  constructor(viewport, stage, picture, redraw) {
     this.viewport = viewport;
-    this.sheet = sheet;
+    this.stage = stage;
     this.picture = picture;
     this.redraw = redraw;
     new ResizeObserver(() => this.measure()).observe(viewport);
@@ -51,7 +51,7 @@ export class Camera {
    */
   pan(dx, dy) {
     this.#showsAll = false;
-    // The middle of the view stays on the board.
+    // Keeps the middle of the viewport on the board.
     this.#x = clamp(this.#x + dx, this.#width / 2 - this.picture.width * this.zoom, this.#width / 2);
     this.#y = clamp(this.#y + dy, this.#height / 2 - this.picture.height * this.zoom, this.#height / 2);
     this.#place();
@@ -62,7 +62,7 @@ export class Camera {
    * @param {Point} fixed The point of the viewport that stays put.
    */
   zoomBy(factor, [x, y] = [this.#width / 2, this.#height / 2]) {
-    const zoom = clamp(this.zoom * factor, this.#zoomForAll() * 0.9, MOST_ZOOM);
+    const zoom = clamp(this.zoom * factor, this.#zoomForAll() * 0.9, MAX_ZOOM);
     const growth = zoom / this.zoom - 1;
     this.zoom = zoom;
     this.pan((this.#x - x) * growth, (this.#y - y) * growth);
@@ -99,28 +99,28 @@ export class Camera {
   #zoomForAll() {
     const { width, height } = this.picture;
     const fit = Math.min((this.#width - 2 * PADDING) / width, (this.#height - 2 * PADDING) / height);
-    return clamp(fit, 0.01, MOST_ZOOM * 0.8);
+    return clamp(fit, 0.01, MAX_ZOOM * 0.8);
   }
 
   #settle() {
     this.#drawnZoom = this.zoom;
-    this.sheet.style.width = `${this.picture.width * this.zoom}px`;
-    this.sheet.style.height = `${this.picture.height * this.zoom}px`;
+    this.stage.style.width = `${this.picture.width * this.zoom}px`;
+    this.stage.style.height = `${this.picture.height * this.zoom}px`;
     this.redraw(this.zoom);
     this.#place();
   }
 
   #place() {
     const shift = `translate(${Math.round(this.#x)}px, ${Math.round(this.#y)}px)`;
-    this.sheet.style.transform = `${shift} scale(${this.zoom / this.#drawnZoom})`;
+    this.stage.style.transform = `${shift} scale(${this.zoom / this.#drawnZoom})`;
   }
 }
 
 /**
  * @param {number} value
- * @param {number} least
- * @param {number} most
+ * @param {number} min
+ * @param {number} max
  */
-function clamp(value, least, most) {
-  return Math.max(least, Math.min(value, most));
+function clamp(value, min, max) {
+  return Math.max(min, Math.min(value, max));
 }

@@ -2,14 +2,14 @@
 
 /** @import {Camera} from "./camera.js" */
 
-const SLACK_PIXELS = 6;
+const DRAG_PIXELS = 6;
 
 /**
- * Points are the viewport's.
+ * Points are in the viewport's coordinates.
  * @param {Camera} camera
  * @param {{hover(point: Point | null): void, tap(point: Point): void}} handlers
  */
-export function followGestures(camera, handlers) {
+export function onGestures(camera, handlers) {
   const { viewport } = camera;
   /** @type {Map<number, Point>} */
   const pressed = new Map();
@@ -34,12 +34,15 @@ export function followGestures(camera, handlers) {
   viewport.addEventListener("pointermove", (event) => {
     const [now, before] = [pointOf(event), pressed.get(event.pointerId)];
     if (!before) return handlers.hover(now);
-    if (!isDrag && distance(now, before) < SLACK_PIXELS) return;
+    if (!isDrag && distance(now, before) < DRAG_PIXELS) return;
     isDrag = true;
     handlers.hover(null);
     const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
     pressed.set(event.pointerId, now);
-    if (other) camera.zoomBy(distance(now, other) / Math.max(distance(before, other), 1), midway(before, other));
+    if (other) {
+      const factor = distance(now, other) / Math.max(distance(before, other), 1);
+      camera.zoomBy(factor, [(before[0] + other[0]) / 2, (before[1] + other[1]) / 2]);
+    }
     camera.pan((now[0] - before[0]) / pressed.size, (now[1] - before[1]) / pressed.size);
   });
 
@@ -49,17 +52,15 @@ export function followGestures(camera, handlers) {
   viewport.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   viewport.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && handlers.hover(null));
 
-  viewport.addEventListener(
-    "wheel",
-    (event) => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-      // A pinch on a touchpad comes as small turns of the wheel, with Ctrl.
-      const rate = event.ctrlKey && Math.abs(pixels) < 50 ? 0.01 : 0.002;
-      camera.zoomBy(Math.exp(-pixels * rate), pointOf(event));
-    },
-    { passive: false },
-  );
+  /** @param {WheelEvent} event */
+  function onWheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    // A pinch on a touchpad arrives as small wheel events with Ctrl held.
+    const rate = event.ctrlKey && Math.abs(pixels) < 50 ? 0.01 : 0.002;
+    camera.zoomBy(Math.exp(-pixels * rate), pointOf(event));
+  }
+  viewport.addEventListener("wheel", onWheel, { passive: false });
 }
 
 /**
@@ -68,13 +69,4 @@ export function followGestures(camera, handlers) {
  */
 function distance(a, b) {
   return Math.hypot(a[0] - b[0], a[1] - b[1]);
-}
-
-/**
- * @param {Point} a
- * @param {Point} b
- * @returns {Point}
- */
-function midway(a, b) {
-  return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 }

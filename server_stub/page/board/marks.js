@@ -1,105 +1,92 @@
-// What is pencilled on the map for a while: rings, tags, routes and plans.
+// Makes the temporary marks on the map: rings, tags, routes and plans.
 
-/** @import {Atlas} from "./atlas.js" */
+/** @import {BoardLayout} from "./layout.js" */
 import { svg } from "../dom.js";
 
-const LIGHT_RADIUS = 18;
+const HIGHLIGHT_RADIUS = 18;
 
-/**
- * A ring round a milepost.
- * @param {Atlas} atlas
- * @param {Milepost} at
- * @param {string} kind
- * @param {number} radius
- */
-export function ring(atlas, at, kind, radius = 9) {
-  return pinned(atlas, at, `ring ${kind}`, svg("circle", { r: radius }));
-}
+export class Marks {
+  /** @param {BoardLayout} layout */
+  constructor(layout) {
+    this.layout = layout;
+  }
 
-/**
- * @param {Atlas} atlas
- * @param {Milepost} at
- * @param {string} kind
- * @param {string} caption
- */
-export function tag(atlas, at, kind, caption) {
-  return pinned(atlas, at, `tag ${kind}`, svg("text", { y: -22 }, caption));
-}
+  /**
+   * @param {Milepost} at
+   * @param {string} kind
+   */
+  ring(at, kind, radius = 9) {
+    return this.#pinned(at, `ring ${kind}`, svg("circle", { r: radius }));
+  }
 
-/**
- * @param {Atlas} atlas
- * @param {Milepost[]} path
- * @param {string} kind
- */
-export function route(atlas, path, kind) {
-  return svg("path", { class: `route ${kind}`, d: atlas.line(path) });
-}
+  /**
+   * @param {Milepost} at
+   * @param {string} kind
+   * @param {string} caption
+   */
+  tag(at, kind, caption) {
+    return this.#pinned(at, `tag ${kind}`, svg("text", { y: -22 }, caption));
+  }
 
-/**
- * @param {Atlas} atlas
- * @param {Milepost[]} mileposts
- */
-export function dots(atlas, mileposts) {
-  return svg("path", { class: "reach", d: mileposts.map((at) => `M${atlas.point(at)}h0.1`).join("") });
-}
+  /**
+   * @param {Milepost[]} path
+   * @param {string} kind
+   */
+  route(path, kind) {
+    return svg("path", { class: `route ${kind}`, d: this.layout.line(path) });
+  }
 
-/**
- * The sources of a demand's good and its destination, joined by arcs.
- * @param {Atlas} atlas
- * @param {Demand} demand
- */
-export function demandLights(atlas, { good, city, payout }) {
-  const destination = atlas.cityNamed(city);
-  if (!destination) return { lights: [], captions: [] };
-  const sources = atlas.sourcesOf(good);
-  const [x, y] = atlas.point(destination.at);
-  const arcs = sources.map((source) => {
-    const [fromX, fromY] = atlas.point(source.at);
-    const bend = [(fromX + x) / 2 + (y - fromY) / 8, (fromY + y) / 2 - (x - fromX) / 8];
-    return svg("path", { class: "arc", d: `M${fromX} ${fromY}Q${bend} ${x} ${y}` });
-  });
-  const rings = sources.map((source) => ring(atlas, source.at, "source", LIGHT_RADIUS));
-  const tags = sources.map((source) => tag(atlas, source.at, "source", good));
-  return {
-    lights: [...arcs, ...rings, ring(atlas, destination.at, "destination", LIGHT_RADIUS)],
-    captions: [...tags, tag(atlas, destination.at, "destination", `pays ${payout}`)],
-  };
-}
+  /** @param {Milepost[]} mileposts */
+  dots(mileposts) {
+    return svg("path", { class: "reach", d: mileposts.map((at) => `M${this.layout.point(at)}h0.1`).join("") });
+  }
 
-/**
- * The way that a plan's train is to go, and the track that it has yet to build.
- * @param {Atlas} atlas
- * @param {Reasons} reasons
- */
-export function planMarks(atlas, { route: way = [], track = [] }) {
-  const end = way.at(-1);
-  const runs = track.map((run) => route(atlas, run, "to-build"));
-  return [route(atlas, way, "planned"), ...runs, end && ring(atlas, end, "pin")];
-}
+  /** @param {Demand} demand Its good's sources and its destination are ringed, and joined by arcs. */
+  demand({ good, city, payout }) {
+    const to = this.layout.cityNamed(city)?.at;
+    if (!to) return { highlights: [], captions: [] };
+    const sources = this.layout.sourcesOf(good).map(({ at }) => at);
+    const [x, y] = this.layout.point(to);
+    const arcs = sources.map((at) => {
+      const [fromX, fromY] = this.layout.point(at);
+      const bend = [(fromX + x) / 2 + (y - fromY) / 8, (fromY + y) / 2 - (x - fromX) / 8];
+      return svg("path", { class: "arc", d: `M${fromX} ${fromY}Q${bend} ${x} ${y}` });
+    });
+    const rings = sources.map((at) => this.ring(at, "source", HIGHLIGHT_RADIUS));
+    return {
+      highlights: [...arcs, ...rings, this.ring(to, "destination", HIGHLIGHT_RADIUS)],
+      captions: [...sources.map((at) => this.tag(at, "source", good)), this.tag(to, "destination", `pays ${payout}`)],
+    };
+  }
 
-/**
- * Where some actions run and build.
- * @param {Atlas} atlas
- * @param {Action[]} actions
- * @param {string} kind
- */
-export function actionMarks(atlas, actions, kind) {
-  return actions.map((action) => {
-    if (action.type === "move" || action.type === "build") return route(atlas, action.path, `${action.type} ${kind}`);
-    if (action.type === "build_ferry") return route(atlas, [action.start, action.end], `build ${kind}`);
-    if (action.type === "place") return ring(atlas, action.at, `pin ${kind}`);
-    return action.type === "cross" && ring(atlas, action.to, `pin ${kind}`);
-  });
-}
+  /** @param {Reasons} reasons The train's planned route, and the track that is still to be built. */
+  plan({ route = [], track = [] }) {
+    const end = route.at(-1);
+    const builds = track.map((path) => this.route(path, "to-build"));
+    return [this.route(route, "planned"), ...builds, end && this.ring(end, "pin")];
+  }
 
-/**
- * It keeps a legible size at any zoom.
- * @param {Atlas} atlas
- * @param {Milepost} at
- * @param {string} classes
- * @param {SVGElement} shape
- */
-function pinned(atlas, at, classes, shape) {
-  const sized = svg("g", { class: "sized" }, shape);
-  return svg("g", { class: classes, transform: `translate(${atlas.point(at)})` }, sized);
+  /**
+   * @param {Action[]} actions
+   * @param {string} kind
+   */
+  actions(actions, kind) {
+    return actions.map((action) => {
+      if (action.type === "move" || action.type === "build") return this.route(action.path, `${action.type} ${kind}`);
+      if (action.type === "build_ferry") return this.route([action.start, action.end], `build ${kind}`);
+      if (action.type === "place") return this.ring(action.at, `pin ${kind}`);
+      return action.type === "cross" && this.ring(action.to, `pin ${kind}`);
+    });
+  }
+
+  /**
+   * A shape at a milepost, which keeps a legible size at any zoom.
+   * @param {Milepost} at
+   * @param {string} classes
+   * @param {SVGElement} shape
+   */
+  #pinned(at, classes, shape) {
+    const sized = svg("g", { class: "sized" }, shape);
+    return svg("g", { class: classes, transform: `translate(${this.layout.point(at)})` }, sized);
+  }
 }

@@ -1,37 +1,37 @@
 // Draws everyone's track as it stands at a moment.
 
-/** @import {Film} from "../film.js" */
-/** @import {Atlas} from "./atlas.js" */
+/** @import {GameHistory} from "../history.js" */
+/** @import {BoardLayout} from "./layout.js" */
 import { svg } from "../dom.js";
-import { crayonStroke, handDrawn } from "./crayons.js";
+import { handDrawn, trackStroke } from "./strokes.js";
 
 const FERRY_GAP = 5;
 
 /**
- * One build, which shows from moment `laid` until a flood changes it at moment `washed`.
- * @typedef {{seat: number, sections: Map<string, string>, laid: number, washed: number, element: SVGElement}} Stretch
+ * The track of one build, shown from moment `laid` until a flood changes it at moment `washed`.
+ * @typedef {{seat: number, sections: Map<string, string>, laid: number, washed: number, element: SVGElement}} Segment
  */
 
-/** Each stretch is a small path of its own, since a browser strokes a path anew for each tile that it touches. */
+/** Each segment is a separate small path, because a browser redraws a whole path for each tile that it touches. */
 export class TrackLayer {
   element = svg("g", { class: "track" });
-  /** @type {Stretch[]} */
-  #stretches = [];
-  /** @type {Frame[]} Those that the stretches were made from. */
+  /** @type {Segment[]} */
+  #segments = [];
+  /** @type {Frame[]} The frames that the segments were made from. */
   #frames = [];
 
-  /** @param {Atlas} atlas */
-  constructor(atlas) {
-    this.atlas = atlas;
+  /** @param {BoardLayout} layout */
+  constructor(layout) {
+    this.layout = layout;
   }
 
   /**
-   * @param {Film} film
+   * @param {GameHistory} history
    * @param {number} index
    */
-  draw(film, index) {
-    this.#follow(film);
-    for (const { element, laid, washed } of this.#stretches) {
+  draw(history, index) {
+    this.#sync(history);
+    for (const { element, laid, washed } of this.#segments) {
       if (laid > index || washed <= index) element.remove();
       else if (!element.parentNode) this.element.append(element);
     }
@@ -42,25 +42,25 @@ export class TrackLayer {
    * @param {number} seat
    */
   lineOf(seat) {
-    const shown = this.#stretches.filter((stretch) => stretch.seat === seat && stretch.element.parentNode);
+    const shown = this.#segments.filter((segment) => segment.seat === seat && segment.element.parentNode);
     return shown.flatMap(({ sections }) => [...sections.values()]).join("");
   }
 
   /**
-   * Forgets the frames that the film has dropped, and takes in its new ones.
-   * @param {Film} film
+   * Drops the segments of frames that were undone, and adds those of new frames.
+   * @param {GameHistory} history
    */
-  #follow(film) {
-    const changed = this.#frames.findIndex((frame, index) => frame !== film.moments[index]?.frame);
+  #sync(history) {
+    const changed = this.#frames.findIndex((frame, index) => frame !== history.moments[index]?.frame);
     if (changed >= 0) {
       this.#frames.length = changed;
-      for (const stretch of this.#stretches) {
-        if (stretch.laid >= changed) stretch.element.remove();
-        if (stretch.washed >= changed) stretch.washed = Number.POSITIVE_INFINITY;
+      for (const segment of this.#segments) {
+        if (segment.laid >= changed) segment.element.remove();
+        if (segment.washed >= changed) segment.washed = Number.POSITIVE_INFINITY;
       }
-      this.#stretches = this.#stretches.filter(({ laid }) => laid < changed);
+      this.#segments = this.#segments.filter(({ laid }) => laid < changed);
     }
-    for (const { frame } of film.moments.slice(this.#frames.length)) {
+    for (const { frame } of history.moments.slice(this.#frames.length)) {
       for (const event of frame.events) this.#record(event, this.#frames.length);
       this.#frames.push(frame);
     }
@@ -73,23 +73,23 @@ export class TrackLayer {
   #record(event, moment) {
     if (event.type === "built") {
       const { path } = event;
-      const points = path.map((at) => this.atlas.point(at));
+      const points = path.map((at) => this.layout.point(at));
       const sections = new Map(
         path.slice(1).map((to, from) => [edgeName(path[from], to), handDrawn(points[from], points[from + 1])]),
       );
       this.#lay(event.seat, sections, moment);
     } else if (event.type === "ferry_built") {
       const ferry = `ferry ${edgeName(...event.ends)}`;
-      const shift = this.#stretches.some(({ sections }) => sections.has(ferry)) ? FERRY_GAP : 0;
-      const [[x1, y1], [x2, y2]] = event.ends.map((at) => this.atlas.point(at));
+      const shift = this.#segments.some(({ sections }) => sections.has(ferry)) ? FERRY_GAP : 0;
+      const [[x1, y1], [x2, y2]] = event.ends.map((at) => this.layout.point(at));
       this.#lay(event.seat, new Map([[ferry, handDrawn([x1 + shift, y1 + shift], [x2 + shift, y2 + shift])]]), moment);
     } else if (event.type === "washed_out") {
       const bridges = new Set(event.edges.map((ends) => edgeName(...ends)));
-      for (const stretch of this.#stretches.filter(({ washed }) => washed > moment)) {
-        const left = new Map([...stretch.sections].filter(([edge]) => !bridges.has(edge)));
-        if (left.size === stretch.sections.size) continue;
-        stretch.washed = moment;
-        this.#lay(stretch.seat, left, moment);
+      for (const segment of this.#segments.filter(({ washed }) => washed > moment)) {
+        const left = new Map([...segment.sections].filter(([edge]) => !bridges.has(edge)));
+        if (left.size === segment.sections.size) continue;
+        segment.washed = moment;
+        this.#lay(segment.seat, left, moment);
       }
     }
   }
@@ -100,8 +100,8 @@ export class TrackLayer {
    * @param {number} laid
    */
   #lay(seat, sections, laid) {
-    const element = crayonStroke(seat, [...sections.values()].join(""));
-    this.#stretches.push({ seat, sections, laid, washed: Number.POSITIVE_INFINITY, element });
+    const element = trackStroke(seat, [...sections.values()].join(""));
+    this.#segments.push({ seat, sections, laid, washed: Number.POSITIVE_INFINITY, element });
   }
 }
 

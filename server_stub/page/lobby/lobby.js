@@ -1,11 +1,11 @@
-// The server's games: the user's own, the others that wait or run, and those that have ended.
+// Lists the server's games: the user's own, the others that are open, and the finished ones.
 
 /** @import {Connection} from "../net/connection.js" */
-import { fill, html } from "../dom.js";
-import { listGames } from "../net/seats.js";
-import { counted, outcome, terms } from "../words.js";
+import { html, patch } from "../dom.js";
+import { plural, resultText, ruleChanges } from "../format.js";
+import { listGames } from "../net/tokens.js";
 import { newGameForm } from "./new-game.js";
-import { showSheet } from "./sheet.js";
+import { showPage } from "./widgets.js";
 
 const REFRESH_MS = 2000;
 
@@ -23,9 +23,9 @@ export class Lobby {
     const { connection } = this;
     if (!this.#games.isConnected && connection.welcome) {
       const opening = html("section", {}, html("h1", {}, "New game"), newGameForm(connection, connection.welcome));
-      showSheet(html("div", { class: "columns" }, opening, this.#games));
+      showPage(html("div", { class: "columns" }, opening, this.#games));
     }
-    // A lost server has its own notice, and the next round tries again.
+    // A lost server has its own notice, and the next refresh tries again.
     await this.#list().catch(() => {});
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.enter(), REFRESH_MS);
@@ -36,31 +36,21 @@ export class Lobby {
     const finished = await this.connection.ask({ type: "list_finished" }, "finished");
     const entryFor = (/** @type {Listing} */ listing) => {
       const { game, board, players, seats: taken, round } = listing;
-      const state = round ? `turn ${round}` : `waits for ${counted(players - taken.length, "player")}`;
-      return entry(
-        game,
-        taken,
-        [board, state, ...terms(listing)].join(" · "),
-        seats.has(game) ? "Go on" : round ? "Watch" : "Join",
-      );
+      const state = round ? `turn ${round}` : `waits for ${plural(players - taken.length, "player")}`;
+      const verb = seats.has(game) ? "Go on" : round ? "Watch" : "Join";
+      return entry(game, taken, [board, state, ...ruleChanges(listing)].join(" · "), verb);
     };
     const own = games.filter(({ game }) => seats.has(game)).map(entryFor);
     const others = games.filter(({ game }) => !seats.has(game)).map(entryFor);
     const ended = finished.games.map(({ game, board, result }) => {
       const hinted = result.players
         .filter(({ hints }) => hints)
-        .map(({ name, hints }) => `${name} took ${counted(hints, "hint")}`);
-      return entry(game, result.players, [board, outcome(result, result.players), ...hinted].join(" · "), "Replay");
+        .map(({ name, hints }) => `${name} took ${plural(hints, "hint")}`);
+      return entry(game, result.players, [board, resultText(result, result.players), ...hinted].join(" · "), "Replay");
     });
     const none = !games.length && html("p", { class: "quiet" }, "No game waits or runs.");
-    fill(
-      this.#games,
-      html("h1", {}, "Games"),
-      none,
-      ...group("Yours", own),
-      ...group("Now playing", others),
-      ...group("Finished", ended),
-    );
+    const groups = [...group("Yours", own), ...group("Now playing", others), ...group("Finished", ended)];
+    patch(this.#games, html("h1", {}, "Games"), none, ...groups);
   }
 }
 

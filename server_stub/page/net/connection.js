@@ -1,12 +1,12 @@
-// The socket. It asks one question at a time, keeps within the server's rate, and comes back after a loss.
+// The WebSocket. It sends one request at a time, keeps within the server's rate limit, and reconnects.
 
 const PROTOCOL = 1;
 const RETRY_MS = [250, 500, 1000, 2000];
 const QUIET_MS = 15_000;
 
-class Rejection extends Error {
+class ServerError extends Error {
   /**
-   * @param {string} code The server's, or `lost`.
+   * @param {string} code The server's error code, or `lost`.
    * @param {string} reason
    */
   constructor(code, reason) {
@@ -19,30 +19,30 @@ class Rejection extends Error {
  * @param {unknown} error
  * @param {...string} codes
  */
-export function isRejection(error, ...codes) {
-  return error instanceof Rejection && codes.includes(error.code);
+export function hasCode(error, ...codes) {
+  return error instanceof ServerError && codes.includes(error.code);
 }
 
-/** @typedef {{request: object, answers: string[], resolve(reply: any): void, reject(error: Error): void}} Question */
+/** @typedef {{request: object, answers: string[], resolve(reply: any): void, reject(error: Error): void}} Call */
 
 export class Connection {
-  /** @type {Replies["welcome"] | null} It is null while the server is away. */
+  /** @type {Replies["welcome"] | null} Null while disconnected. */
   welcome = null;
-  /** @type {(reply: Reply) => void} Hears every message. */
+  /** @type {(reply: Reply) => void} Called for every message. */
   onMessage = () => {};
   onClose = () => {};
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Question[]} The first has been sent, or is about to be. */
-  #questions = [];
+  /** @type {Call[]} The first has been sent, or is about to be. */
+  #calls = [];
   #failures = 0;
-  #heardAt = 0;
+  #receivedAt = 0;
   #nextFreeAt = 0;
   #isProbing = false;
 
   /**
    * @param {string} key
-   * @param {{opened(): void, lost(): void, paused(reason: string | null): void, refused(error: Rejection): void}} handlers
+   * @param {{opened(): void, lost(): void, paused(reason: string | null): void, refused(error: ServerError): void}} handlers
    */
   constructor(key, handlers) {
     this.key = key;
@@ -54,7 +54,7 @@ export class Connection {
     const socket = new WebSocket(location.pathname);
     this.#socket = socket;
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, key: this.key }));
-    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#retry();
   }
 
@@ -62,7 +62,7 @@ export class Connection {
     if (this.#socket) this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket?.close();
     this.#socket = this.welcome = null;
-    for (const question of this.#questions.splice(0)) question.reject(lost());
+    for (const call of this.#calls.splice(0)) call.reject(lost());
     this.onClose();
   }
 
@@ -75,39 +75,39 @@ export class Connection {
   ask(request, ...answers) {
     return new Promise((resolve, reject) => {
       if (!this.welcome) reject(lost());
-      else if (this.#questions.push({ request, answers, resolve, reject }) === 1) this.#sendNext();
+      else if (this.#calls.push({ request, answers, resolve, reject }) === 1) this.#sendNext();
     });
   }
 
   #sendNext() {
-    const [question] = this.#questions;
-    if (!question || !this.welcome) return;
+    const [call] = this.#calls;
+    if (!call || !this.welcome) return;
     const { messages_a_second: rate, message_burst: burst } = this.welcome.limits;
     const gap = 1200 / Math.max(rate, 1);
     this.#nextFreeAt = Math.max(this.#nextFreeAt, performance.now() - (gap * burst) / 2) + gap;
-    const send = () => this.#questions[0] === question && this.#socket?.send(JSON.stringify(question.request));
+    const send = () => this.#calls[0] === call && this.#socket?.send(JSON.stringify(call.request));
     const wait = this.#nextFreeAt - performance.now();
     if (wait > 0) setTimeout(send, wait);
     else send();
   }
 
   /** @param {Reply} reply */
-  #hear(reply) {
-    this.#heardAt = performance.now();
-    const [question] = this.#questions;
+  #receive(reply) {
+    this.#receivedAt = performance.now();
+    const [call] = this.#calls;
     if (reply.type === "welcome") {
       [this.welcome, this.#failures, this.#nextFreeAt] = [reply, 0, 0];
       this.handlers.opened();
     } else if (reply.type === "error" && ["wrong_key", "wrong_protocol", "replaced"].includes(reply.code)) {
       this.#close();
-      return this.handlers.refused(new Rejection(reply.code, reply.reason));
+      return this.handlers.refused(new ServerError(reply.code, reply.reason));
     } else if (reply.type === "paused" || reply.type === "resumed") {
       this.handlers.paused(reply.type === "paused" ? reply.reason : null);
-    } else if (question && (reply.type === "error" || question.answers.includes(reply.type))) {
-      this.#questions.shift();
+    } else if (call && (reply.type === "error" || call.answers.includes(reply.type))) {
+      this.#calls.shift();
       this.#sendNext();
-      if (reply.type === "error") return question.reject(new Rejection(reply.code, reply.reason));
-      question.resolve(reply);
+      if (reply.type === "error") return call.reject(new ServerError(reply.code, reply.reason));
+      call.resolve(reply);
     }
     this.onMessage(reply);
   }
@@ -118,11 +118,11 @@ export class Connection {
     setTimeout(() => this.open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
   }
 
-  /** A browser is not told when the network merely goes silent. */
+  /** A keep-alive, since a browser is not told when the network goes silent. */
   async #probe() {
-    if (!this.welcome || performance.now() - this.#heardAt < QUIET_MS) return;
+    if (!this.welcome || performance.now() - this.#receivedAt < QUIET_MS) return;
     if (this.#isProbing) return this.#retry();
-    if (this.#questions.length) return;
+    if (this.#calls.length) return;
     this.#isProbing = true;
     await this.ask({ type: "list_games" }, "games").catch(() => {});
     this.#isProbing = false;
@@ -130,5 +130,5 @@ export class Connection {
 }
 
 function lost() {
-  return new Rejection("lost", "the server cannot be reached");
+  return new ServerError("lost", "the server cannot be reached");
 }

@@ -1,24 +1,24 @@
-// Keeps a film level with a game on the server.
+// Fetches a game's frames from the server, to keep its history up to date.
 
 /** @import {Connection} from "./connection.js" */
 import { showNotice } from "../dom.js";
-import { Film } from "../film.js";
-import { complaint } from "../words.js";
-import { isRejection } from "./connection.js";
+import { errorText } from "../format.js";
+import { GameHistory } from "../history.js";
+import { hasCode } from "./connection.js";
 
 const BUSY_MS = 2000;
 
-export class Feed {
-  /** @type {Film | null} */
-  #film = null;
+export class FrameFeed {
+  /** @type {GameHistory | null} */
+  #history = null;
   #fromStart = true;
   #isWanted = false;
-  #holds = 0;
+  #pauses = 0;
 
   /**
    * @param {Connection} connection
    * @param {string} game
-   * @param {(film: Film, ended: boolean) => void} onFrames
+   * @param {(history: GameHistory, ended: boolean) => void} onFrames
    */
   constructor(connection, game, onFrames) {
     this.connection = connection;
@@ -26,7 +26,7 @@ export class Feed {
     this.onFrames = onFrames;
   }
 
-  /** After a reconnection, since a server that lost power may have lost actions too. */
+  /** Fetches every frame again. After a reconnection, a server that lost power may have lost actions too. */
   reload() {
     this.#fromStart = true;
     this.refresh();
@@ -34,14 +34,14 @@ export class Feed {
 
   async refresh() {
     this.#isWanted = true;
-    if (this.#holds) return;
-    await this.holding(async () => {
+    if (this.#pauses) return;
+    await this.whilePaused(async () => {
       this.#isWanted = false;
       try {
         await this.#fetch();
       } catch (error) {
-        if (isRejection(error, "busy")) setTimeout(() => this.reload(), BUSY_MS);
-        else if (!isRejection(error, "lost")) showNotice(complaint(error));
+        if (hasCode(error, "busy")) setTimeout(() => this.reload(), BUSY_MS);
+        else if (!hasCode(error, "lost")) showNotice(errorText(error));
       }
     });
   }
@@ -50,18 +50,18 @@ export class Feed {
    * Fetches nothing until `work` is done.
    * @param {() => Promise<void>} work
    */
-  async holding(work) {
-    this.#holds += 1;
+  async whilePaused(work) {
+    this.#pauses += 1;
     try {
       await work();
     } finally {
-      this.#holds -= 1;
+      this.#pauses -= 1;
       if (this.#isWanted) this.refresh();
     }
   }
 
   async #fetch() {
-    const start = this.#fromStart ? 0 : (this.#film?.logged ?? 0);
+    const start = this.#fromStart ? 0 : (this.#history?.logged ?? 0);
     this.#fromStart = false;
     let answer = await this.#ask(start);
     const { setting, frames, ended } = answer;
@@ -71,10 +71,10 @@ export class Feed {
     }
     // At the end the earlier frames change too: they gain the closed hands and the bots' reasons.
     if (answer.ended && (start > 0 || !ended)) return this.reload();
-    this.#film ??= setting && new Film(setting);
-    if (!this.#film || !frames.length) return;
-    this.#film.record(start, frames);
-    this.onFrames(this.#film, ended);
+    this.#history ??= setting && new GameHistory(setting);
+    if (!this.#history || !frames.length) return;
+    this.#history.record(start, frames);
+    this.onFrames(this.#history, ended);
   }
 
   /** @param {number} start */

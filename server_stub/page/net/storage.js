@@ -1,4 +1,4 @@
-// What the browser remembers for this server. Where it will not, the page remembers until it is closed.
+// Local storage. If the browser refuses it, values are kept in memory until the page is closed.
 
 /** @type {Map<string, string | null>} */
 const unsaved = new Map();
@@ -6,22 +6,22 @@ const unsaved = new Map();
 /**
  * @template Value
  * @param {string} name
- * @param {Value} otherwise
+ * @param {Value} fallback
  * @returns {Value}
  */
-export function recall(name, otherwise) {
+export function loadLocal(name, fallback) {
   try {
     return JSON.parse((unsaved.has(name) ? unsaved.get(name) : localStorage.getItem(`crayonrails.${name}`)) ?? "");
   } catch {
-    return otherwise;
+    return fallback;
   }
 }
 
 /**
  * @param {string} name
- * @param {unknown} value Null forgets it.
+ * @param {unknown} value Null deletes it.
  */
-export function remember(name, value) {
+export function saveLocal(name, value) {
   const text = value === null ? null : JSON.stringify(value);
   try {
     if (text === null) localStorage.removeItem(`crayonrails.${name}`);

@@ -1,15 +1,14 @@
-// A player's demand cards. Pointing at a demand lights it on the map, and a click keeps it lit.
+// A player's demand cards. Pointing at a demand highlights it on the map, and a click pins the highlight.
 
 /** @import {BoardMap} from "../board/map.js" */
-import { demandLights } from "../board/marks.js";
-import { fill, html } from "../dom.js";
+import { html, patch } from "../dom.js";
 
 export class HandPanel {
   element = html("section", { class: "hand", "aria-label": "Demand cards" });
   /** @type {Map<string, Demand>} */
   #demands = new Map();
   /** @type {Set<string>} */
-  #kept = new Set();
+  #pinned = new Set();
   /** @type {string | null} */
   #pointed = null;
 
@@ -28,8 +27,8 @@ export class HandPanel {
       html("ul", { class: "card" }, ...card.map((demand) => html("li", {}, this.#row(demand, player)))),
     );
     const none = !cards.length && html("p", { class: "quiet" }, player.resigned ? "None." : "This hand is closed.");
-    fill(this.element, html("h2", {}, title), ...cards, none);
-    this.#light();
+    patch(this.element, html("h2", {}, title), ...cards, none);
+    this.#highlight();
   }
 
   /**
@@ -38,7 +37,7 @@ export class HandPanel {
    */
   #row(demand, player) {
     const key = JSON.stringify(demand);
-    const sources = this.map.atlas.sourcesOf(demand.good).map((city) => city.name);
+    const sources = this.map.layout.sourcesOf(demand.good).map((city) => city.name);
     const isAboard = player.loads.includes(demand.good);
     return html(
       "button",
@@ -46,16 +45,16 @@ export class HandPanel {
         type: "button",
         class: isAboard ? "demand aboard" : "demand",
         "data-key": key,
-        "aria-pressed": this.#kept.has(key),
+        "aria-pressed": this.#pinned.has(key),
         title: `${demand.good} to ${demand.city}, from ${sources.join(", ")}${isAboard ? ". It is aboard." : ""}`,
         pointerenter: () => this.#point(key),
         pointerleave: () => this.#point(null),
         focus: (event) => event.target.matches(":focus-visible") && this.#point(key),
         blur: () => this.#point(null),
         click: (event) => {
-          if (!this.#kept.delete(key)) this.#kept.add(key);
-          event.currentTarget.setAttribute("aria-pressed", this.#kept.has(key));
-          this.#light();
+          if (!this.#pinned.delete(key)) this.#pinned.add(key);
+          event.currentTarget.setAttribute("aria-pressed", this.#pinned.has(key));
+          this.#highlight();
         },
       },
       html("span", { class: "good" }, demand.good),
@@ -67,13 +66,13 @@ export class HandPanel {
   /** @param {string | null} key */
   #point(key) {
     this.#pointed = key;
-    this.#light();
+    this.#highlight();
   }
 
-  #light() {
-    const lit = [...this.#demands].filter(([key]) => key === this.#pointed || this.#kept.has(key));
-    const marks = lit.map(([, demand]) => demandLights(this.map.atlas, demand));
-    this.map.mark("lights", ...marks.flatMap(({ lights }) => lights));
+  #highlight() {
+    const lit = [...this.#demands].filter(([key]) => key === this.#pointed || this.#pinned.has(key));
+    const marks = lit.map(([, demand]) => this.map.marks.demand(demand));
+    this.map.mark("demand", ...marks.flatMap(({ highlights }) => highlights));
     this.map.mark("captions", ...marks.flatMap(({ captions }) => captions));
   }
 }

@@ -1,8 +1,8 @@
-// How each player stands. Choosing one shows that player's cards and train.
+// The list of players. Clicking one shows that player's cards and train.
 
-import { swatch } from "../board/crayons.js";
-import { fill, html } from "../dom.js";
-import { departure } from "../words.js";
+import { swatch } from "../board/strokes.js";
+import { html, patch } from "../dom.js";
+import { causeText } from "../format.js";
 
 /**
  * @param {HTMLElement} list
@@ -22,7 +22,7 @@ export function drawPlayers(list, setting, position, seats) {
     const facts = `speed ${train?.speed}${goal ? ` · ${Math.min(player.majors, goal)}/${goal} majors` : ""}`;
     const remarks = [
       seat === position.winner && "winner",
-      player.resigned && departure(player.cause),
+      player.resigned && causeText(player.cause),
       player.goal_met && !position.ending && "goal met",
       (player.turns_to_lose > 0 || (isOnTurn && position.turn.lost)) && "derailed",
       player.debt > 0 && `owes ${player.debt}`,
@@ -56,5 +56,5 @@ export function drawPlayers(list, setting, position, seats) {
     );
     return html("li", {}, row);
   });
-  fill(list, ...rows);
+  patch(list, ...rows);
 }

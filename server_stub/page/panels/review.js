@@ -2,9 +2,11 @@
 
 /** @import {BoardMap} from "../board/map.js" */
 /** @import {Playback} from "../playback.js" */
-import { actionMarks, planMarks } from "../board/marks.js";
-import { button, fill, html, select } from "../dom.js";
-import { complaint, sentence } from "../words.js";
+import { button, html, patch, select } from "../dom.js";
+import { errorText, sentence } from "../format.js";
+
+const ABOUT = "Champion plays on from each decision, as it was made and as it might have been, on the same cards.";
+const WORKING = "Playing each choice forward…";
 
 export class ReviewTab {
   name = "Review";
@@ -22,7 +24,7 @@ export class ReviewTab {
     this.playback = playback;
     this.map = map;
     this.reviewer = reviewer;
-    const names = playback.film.setting.seats.map(({ name }, index) => [index, name]);
+    const names = playback.history.setting.seats.map(({ name }, index) => [index, name]);
     this.choice = select(names, seat, { "aria-label": "Player to review", change: () => this.draw() });
     const start = button("Find costly turns", () => this.start(), { class: "primary" });
     this.element = html("div", { class: "review" }, html("div", { class: "row" }, this.choice, start), this.#results);
@@ -36,41 +38,30 @@ export class ReviewTab {
       if (this.element.isConnected) this.draw();
     };
     show(0);
-    show(await this.reviewer(seat, show).catch(complaint));
+    show(await this.reviewer(seat, show).catch(errorText));
   }
 
   draw() {
     const review = this.#reviews.get(Number(this.choice.value));
     const shown = Array.isArray(review) && review.find((lesson) => lesson.step === this.playback.index);
     this.map.mark("plan", ...(shown ? this.#marks(shown) : []));
-    if (typeof review === "number") {
-      fill(
-        this.#results,
-        html("p", { class: "quiet" }, "Playing each choice forward…"),
-        html("progress", { value: review }),
-      );
-    } else if (Array.isArray(review) && review.length) {
-      fill(this.#results, ...review.map((lesson) => this.#entry(lesson, lesson === shown)));
-    } else if (typeof review === "string") fill(this.#results, html("p", { class: "trouble" }, review));
-    else {
-      const about =
-        "Champion plays on from each decision, as it was made and as it might have been, on the same cards.";
-      fill(this.#results, html("p", { class: "quiet" }, review ? "No decision clearly lost time." : about));
-    }
-  }
-
-  leave() {
-    this.map.mark("plan");
+    const note = (/** @type {string} */ text) => html("p", { class: "quiet" }, text);
+    const results = this.#results;
+    if (review === undefined) patch(results, note(ABOUT));
+    else if (typeof review === "string") patch(results, html("p", { class: "error" }, review));
+    else if (typeof review === "number") patch(results, note(WORKING), html("progress", { value: review }));
+    else if (review.length) patch(results, ...review.map((lesson) => this.#entry(lesson, lesson === shown)));
+    else patch(results, note("No decision clearly lost time."));
   }
 
   /** @param {Lesson} lesson */
   #marks({ played, better }) {
-    const { atlas } = this.map;
+    const { marks } = this.map;
     return [
-      ...planMarks(atlas, better.reasons),
-      ...actionMarks(atlas, better.actions, "better"),
-      ...actionMarks(atlas, played, "played"),
-    ];
+      marks.plan(better.reasons),
+      marks.actions(better.actions, "better"),
+      marks.actions(played, "played"),
+    ].flat();
   }
 
   /**
@@ -83,15 +74,11 @@ export class ReviewTab {
       const { players, turn } = this.playback.moment.position;
       this.map.reveal(players[turn.seat].at);
     };
+    const loss = html("em", {}, `${lesson.turns_lost.toFixed(1)} turns lost`);
     return html(
       "button",
       { type: "button", class: "lesson", "data-key": lesson.step, "aria-pressed": isShown, click: show },
-      html(
-        "span",
-        { class: "line" },
-        html("b", {}, `Turn ${lesson.turn}`),
-        html("em", {}, `${lesson.turns_lost.toFixed(1)} turns lost`),
-      ),
+      html("span", { class: "line" }, html("b", {}, `Turn ${lesson.turn}`), loss),
       html("span", {}, html("b", { class: "played" }, "Played "), sentence(lesson.story)),
       html("span", {}, html("b", { class: "better" }, "Better "), sentence(lesson.better.story)),
       html("span", {}, html("b", { class: "planned" }, "Plan "), sentence(lesson.better.plan)),

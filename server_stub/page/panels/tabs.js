@@ -1,12 +1,12 @@
 // Shows one of several panels, chosen by click or by the arrow keys.
 
-import { button, fill, html } from "../dom.js";
+import { button, html, patch } from "../dom.js";
 
 export class Tabs {
   // A click leaves the focus where it was, so that the arrows go on stepping through the game.
   #bar = html("div", {
     role: "tablist",
-    keydown: (event) => this.#turn(event),
+    keydown: (event) => this.#onKey(event),
     mousedown: (event) => event.preventDefault(),
   });
   #panel = html("div", { role: "tabpanel", tabindex: 0 });
@@ -15,12 +15,13 @@ export class Tabs {
   #tabs = [];
   /** @type {Tab | undefined} */
   #shown;
+  onSwitch = () => {};
 
   /**
-   * The first shows, unless the one that showed is among them.
+   * Shows the first tab, unless the current one is among them.
    * @param {Tab[]} tabs
    */
-  offer(tabs) {
+  setTabs(tabs) {
     this.#tabs = tabs;
     this.show(this.#shown && tabs.includes(this.#shown) ? this.#shown : tabs[0]);
   }
@@ -28,7 +29,7 @@ export class Tabs {
   /** @param {Tab} shown */
   show(shown) {
     if (shown !== this.#shown) {
-      this.#shown?.leave?.();
+      this.onSwitch();
       this.#shown = shown;
       this.#panel.replaceChildren(shown.element);
       this.#panel.setAttribute("aria-label", shown.name);
@@ -41,7 +42,7 @@ export class Tabs {
         tabindex: tab === shown ? 0 : -1,
       }),
     );
-    fill(this.#bar, ...buttons);
+    patch(this.#bar, ...buttons);
     this.draw();
   }
 
@@ -50,7 +51,7 @@ export class Tabs {
   }
 
   /** @param {KeyboardEvent} event */
-  #turn(event) {
+  #onKey(event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step || !this.#shown) return;
     event.preventDefault();

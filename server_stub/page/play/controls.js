@@ -1,20 +1,20 @@
-// The bar under the map for a user who has a seat, with its keys.
+// A seated user's controls under the map, with their keyboard shortcuts.
 
 /** @import {GameScreen} from "../screen.js" */
 /** @import {Turn} from "./turn.js" */
-import { button, fill, html, isSpokenFor, select } from "../dom.js";
-import { speedChoice } from "../panels/transport.js";
-import { counted, departure } from "../words.js";
-import { Aiming } from "./aiming.js";
-import { showDiscard, showUpgrades, trainButtons } from "./choices.js";
+import { button, html, isKeyTaken, patch, select } from "../dom.js";
+import { causeText, plural } from "../format.js";
+import { speedChoice } from "../panels/playback-bar.js";
+import { showDiscard, showUpgrades, trainButtons } from "./buttons.js";
 import { HintTab } from "./hint.js";
+import { MapInput } from "./map-input.js";
 import { promptFor } from "./prompt.js";
 
 export class Controls {
   #prompt = html("div", { class: "prompt", "aria-live": "polite" });
-  #here = html("div", { class: "here" });
-  #jobs = html("div", { class: "jobs", role: "group", "aria-label": "A click on the map will" });
-  #ends = html("div", { class: "row ends" });
+  #stopActions = html("div", { class: "stop-actions" });
+  #modes = html("div", { class: "modes", role: "group", "aria-label": "A click on the map will" });
+  #commands = html("div", { class: "row commands" });
 
   /**
    * @param {GameScreen} screen
@@ -24,87 +24,80 @@ export class Controls {
   constructor(screen, turn, allowsHints) {
     this.screen = screen;
     this.turn = turn;
-    this.aiming = new Aiming(turn, screen.map);
+    this.input = new MapInput(turn, screen.map);
     this.hint = allowsHints ? new HintTab(turn, screen.map) : null;
     this.speed = speedChoice(turn.playback);
-    const bar = html("div", { class: "row" }, this.#jobs, this.#cityPicker(), this.#ends);
-    this.element = html(
-      "div",
-      { class: "controls" },
-      html("div", { class: "row asking" }, this.#prompt, this.#here),
-      bar,
-    );
+    const row = html("div", { class: "row" }, this.#modes, this.#cityPicker(), this.#commands);
+    const asking = html("div", { class: "row asking" }, this.#prompt, this.#stopActions);
+    this.element = html("div", { class: "controls" }, asking, row);
     turn.onChange = () => {
       this.draw();
       screen.tabs.draw();
     };
     turn.playback.listen(() => this.draw());
-    document.addEventListener("keydown", (event) => this.#press(event));
+    document.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
   draw() {
-    const { turn, aiming, screen } = this;
+    const { turn, input, screen } = this;
     const { isOpen } = turn;
-    const sofar = turn.playback.moment.position.turn;
-    aiming.draw();
+    const state = turn.position.turn;
+    input.draw();
     this.element.setAttribute("aria-busy", `${!turn.isReady}`);
     const hadOffer = this.#prompt.querySelector(".confirm");
-    fill(this.#prompt, ...(isOpen ? promptFor(aiming) : this.#waiting()));
+    patch(this.#prompt, ...(isOpen ? promptFor(input) : this.#waiting()));
     if (!hadOffer) /** @type {HTMLElement | null} */ (this.#prompt.querySelector(".confirm"))?.focus();
     else if (document.activeElement === document.body) screen.map.viewport.focus({ preventScroll: true });
-    fill(this.#here, ...(isOpen && !aiming.offers.length && !aiming.start ? trainButtons(turn, screen.map.atlas) : []));
+    const isIdle = isOpen && !input.offers.length && !input.start;
+    patch(this.#stopActions, ...(isIdle ? trainButtons(turn, screen.map.layout) : []));
 
-    const steps = `${counted(sofar.building ? 0 : sofar.steps_left, "step")}${sofar.half_rate ? ", half rate" : ""}`;
-    fill(this.#jobs, this.#job("run", "Run", steps), this.#job("build", "Build", `${turn.options?.budget} to spend`));
+    const steps = `${plural(state.building ? 0 : state.steps_left, "step")}${state.half_rate ? ", half rate" : ""}`;
+    const budget = `${turn.options?.budget} to spend`;
+    patch(this.#modes, this.#mode("run", "Run", steps), this.#mode("build", "Build", budget));
     const disabled = !isOpen;
-    fill(
-      this.#ends,
-      button("Upgrade", () => showUpgrades(turn, screen.film.setting), { disabled }),
+    // The second half of a double click must not end the next turn too.
+    const endTurn = (/** @type {MouseEvent} */ event) => event.detail < 2 && turn.take({ type: "end_turn" });
+    patch(
+      this.#commands,
+      button("Upgrade", () => showUpgrades(turn, screen.history.setting), { disabled }),
       button("New hand", () => showDiscard(turn), { disabled }),
       this.hint && button("Hint", () => this.#askForHint(), { disabled, title: "H" }),
       button("Undo", () => turn.undo(), { disabled: disabled || !turn.canUndo, title: "U" }),
-      // The second half of a double click must not end the next turn too.
-      button("End turn", (event) => event.detail < 2 && turn.take({ type: "end_turn" }), {
-        disabled,
-        class: "primary",
-      }),
+      button("End turn", endTurn, { disabled, class: "primary" }),
     );
   }
 
   /**
-   * @param {"run" | "build"} job
+   * @param {"run" | "build"} mode
    * @param {string} label
    * @param {string} left
    */
-  #job(job, label, left) {
+  #mode(mode, label, left) {
     const { isOpen } = this.turn;
-    const attributes = { "aria-pressed": isOpen && this.aiming.job === job, disabled: !isOpen, title: label[0] };
-    const made = button(label, () => this.aiming.choose(job), attributes);
+    const attributes = { "aria-pressed": isOpen && this.input.mode === mode, disabled: !isOpen, title: label[0] };
+    const made = button(label, () => this.input.choose(mode), attributes);
     if (isOpen) made.append(html("small", {}, left));
     return made;
   }
 
   /** @returns {Child[]} */
   #waiting() {
-    const { playback, seat, trouble } = this.turn;
-    const { turn, players } = playback.moment.position;
-    const { name } = playback.film.setting.seats[turn.seat];
-    const text = players[seat].resigned
-      ? `You have ${departure(players[seat].cause)}.`
-      : turn.seat === seat
-        ? "Waiting for the server…"
-        : `${name} is playing.`;
+    const { playback, seat, error, player } = this.turn;
+    const { turn } = this.turn.position;
+    const { name } = playback.history.setting.seats[turn.seat];
+    const waiting = turn.seat === seat ? "Waiting for the server…" : `${name} is playing.`;
+    const text = player.resigned ? `You have ${causeText(player.cause)}.` : waiting;
     const skip = !playback.atEnd && button("Skip", () => playback.skipToEnd());
-    return [html("span", { class: trouble ? "trouble" : "" }, trouble || text), turn.seat !== seat && this.speed, skip];
+    return [html("span", { class: error ? "error" : "" }, error || text), turn.seat !== seat && this.speed, skip];
   }
 
   /** Picks a city as a click on it would, for those who use a keyboard or cannot find it. */
   #cityPicker() {
     const { map } = this.screen;
-    const names = map.atlas.setting.cities.map(({ name }) => name).sort((a, b) => a.localeCompare(b));
+    const names = map.layout.setting.cities.map(({ name }) => name).sort((a, b) => a.localeCompare(b));
     const cities = select([["", "City…"], ...names.map((name) => [name])], "", { "aria-label": "City" });
     const pick = () => {
-      const city = map.atlas.cityNamed(cities.value);
+      const city = map.layout.cityNamed(cities.value);
       map.reveal(city?.at);
       if (city) map.picker?.pick(city.at, null);
     };
@@ -118,17 +111,17 @@ export class Controls {
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
+  #onKey(event) {
     /** @type {Record<string, (() => unknown) | undefined>} */
     const keys = {
-      r: () => this.aiming.choose("run"),
-      b: () => this.aiming.choose("build"),
+      r: () => this.input.choose("run"),
+      b: () => this.input.choose("build"),
       u: () => this.turn.undo(),
       h: () => this.#askForHint(),
-      escape: () => this.aiming.cancel(),
+      escape: () => this.input.cancel(),
     };
     if (!this.turn.isOpen) return;
     if ((event.ctrlKey || event.metaKey) && event.key === "z") this.turn.undo();
-    else if (!isSpokenFor(event)) keys[event.key.toLowerCase()]?.();
+    else if (!isKeyTaken(event)) keys[event.key.toLowerCase()]?.();
   }
 }

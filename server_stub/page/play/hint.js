@@ -2,10 +2,9 @@
 
 /** @import {BoardMap} from "../board/map.js" */
 /** @import {Turn} from "./turn.js" */
-import { actionMarks, planMarks } from "../board/marks.js";
-import { button, fill, html } from "../dom.js";
-import { planKey, taskTree, weighedList } from "../panels/reasons.js";
-import { sentence } from "../words.js";
+import { button, html, patch } from "../dom.js";
+import { sentence } from "../format.js";
+import { optionList, planLegend, taskTree } from "../panels/reasons.js";
 
 export class HintTab {
   name = "Hint";
@@ -23,7 +22,7 @@ export class HintTab {
     this.map = map;
   }
 
-  /** Whether the hint is for the turn as it stands. An older one's plan may still be worth following. */
+  /** Whether the hint is for the turn as it stands. An older hint's plan may still be worth following. */
   get #isFresh() {
     return this.turn.isOpen && this.#given?.context === JSON.stringify(this.turn.context);
   }
@@ -33,7 +32,7 @@ export class HintTab {
     if (!turn.isReady || this.#isFresh) return;
     const { context } = turn;
     this.#isThinking = true;
-    await turn.working(async () => {
+    await turn.whileBusy(async () => {
       try {
         const { advice } = await turn.feed.connection.ask({ type: "get_hint", ...context }, "hint");
         this.#given = { advice, context: JSON.stringify(context) };
@@ -44,40 +43,30 @@ export class HintTab {
   }
 
   draw() {
-    const { atlas } = this.map;
+    const { marks } = this.map;
     const advice = this.#isThinking ? undefined : this.#given?.advice;
     const fresh = this.#isFresh ? advice : undefined;
-    this.map.mark(
-      "plan",
-      ...(advice ? planMarks(atlas, advice.reasons) : []),
-      ...actionMarks(atlas, fresh?.actions ?? [], "better"),
-    );
+    const plan = advice ? marks.plan(advice.reasons) : [];
+    this.map.mark("plan", ...plan, ...marks.actions(fresh?.actions ?? [], "better"));
     const ask =
       !fresh && !this.#isThinking && button("Ask champion", () => this.ask(), { disabled: !this.turn.isOpen });
     const idle = this.#isThinking ? "Champion is thinking…" : "Champion, the strongest bot, sees only what you see.";
-    if (!advice) return fill(this.element, html("p", { class: "quiet" }, idle), ask);
+    if (!advice) return patch(this.element, html("p", { class: "quiet" }, idle), ask);
     const { weighed, route, text } = advice.reasons;
-    fill(
+    const key = JSON.stringify(advice.actions);
+    patch(
       this.element,
       ask,
       fresh && html("h2", {}, "In your place, champion"),
       fresh && html("p", { class: "advice" }, `${fresh.story}.`),
-      fresh &&
-        button("Do that", () => this.turn.take(...fresh.actions), {
-          class: "primary",
-          "data-key": JSON.stringify(fresh.actions),
-        }),
+      fresh && button("Do that", () => this.turn.take(...fresh.actions), { class: "primary", "data-key": key }),
       html("h2", {}, fresh ? "Its plan" : "The last hint's plan"),
       html("p", {}, sentence(advice.plan)),
-      route && planKey(),
+      route && planLegend(),
       fresh && html("h2", {}, "Its tasks"),
       fresh && taskTree(text),
       weighed && html("h2", {}, "Tours weighed"),
-      weighed && weighedList(weighed),
+      weighed && optionList(weighed),
     );
-  }
-
-  leave() {
-    this.map.mark("plan");
   }
 }

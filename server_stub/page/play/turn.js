@@ -1,11 +1,11 @@
 // The user's turn. Actions are rehearsed on the server, and played only once one of them draws a card or ends the
 // turn. Until then they can be taken back, and the browser keeps them through a reload or a restart of the server.
 
-/** @import {Feed} from "../net/feed.js" */
+import { errorText, refusalText } from "../format.js";
+/** @import {FrameFeed} from "../net/feed.js" */
 /** @import {Playback} from "../playback.js" */
-import { isRejection } from "../net/connection.js";
-import { recall, remember } from "../net/storage.js";
-import { complaint, ruling } from "../words.js";
+import { hasCode } from "../net/connection.js";
+import { loadLocal, saveLocal } from "../net/storage.js";
 
 /**
  * Each of `moves` is one click's actions, and the first follows `step`. `sending` is set while they are played.
@@ -13,25 +13,34 @@ import { complaint, ruling } from "../words.js";
  */
 
 export class Turn {
-  /** @type {Replies["rehearsal"] | null} What may be done next. It is null in a rival's turn. */
+  /** @type {Replies["rehearsal"] | null} What may be done next. Null in a rival's turn. */
   options = null;
-  /** Why the last thing asked for was not done. */
-  trouble = "";
+  /** Why the last request failed. */
+  error = "";
   onChange = () => {};
   /** @type {Action[][]} */
   #moves = [];
   #jobs = 0;
 
   /**
-   * @param {Feed} feed
+   * @param {FrameFeed} feed
    * @param {Playback} playback
    * @param {number} seat
    */
   constructor(feed, playback, seat) {
     this.feed = feed;
     this.playback = playback;
-    this.film = playback.film;
+    this.history = playback.history;
     this.seat = seat;
+  }
+
+  /** The position on the screen. */
+  get position() {
+    return this.playback.moment.position;
+  }
+
+  get player() {
+    return this.position.players[this.seat];
   }
 
   /** Whether the moment on the screen is the user's to play. */
@@ -47,21 +56,21 @@ export class Turn {
     return this.#moves.length > 0;
   }
 
-  /** The fields that place a question in the turn as it stands. */
+  /** The fields that tell the server which position a query is about. */
   get context() {
-    return { step: this.film.logged - 1, after: this.#moves.flat() };
+    return { step: this.history.logged - 1, after: this.#moves.flat() };
   }
 
-  /** To be called when the film has new frames from the server. */
+  /** Call this when new frames have come from the server. */
   async resume() {
-    const { turn, ending } = this.film.moments[this.film.last].position;
+    const { turn, ending } = this.history.moments[this.history.last].position;
     const moves = this.#savedMoves();
     [this.options, this.#moves] = [null, []];
     if (ending || turn.seat !== this.seat) this.#save([]);
-    else await this.working(async () => (await this.#attempt(moves, false)) || this.#attempt([], false));
+    else await this.whileBusy(async () => (await this.#attempt(moves, false)) || this.#attempt([], false));
   }
 
-  /** Until the server is back. */
+  /** Disables the turn until the server is back. */
   suspend() {
     this.options = null;
     this.onChange();
@@ -69,58 +78,58 @@ export class Turn {
 
   /** @param {...Action} actions */
   async take(...actions) {
-    if (this.isReady) await this.working(() => this.#attempt([...this.#moves, actions], true));
+    if (this.isReady) await this.whileBusy(() => this.#attempt([...this.#moves, actions], true));
   }
 
   async undo() {
-    if (this.isReady && this.canUndo) await this.working(() => this.#attempt(this.#moves.slice(0, -1), false));
+    if (this.isReady && this.canUndo) await this.whileBusy(() => this.#attempt(this.#moves.slice(0, -1), false));
   }
 
   /**
-   * Takes no action while `job` runs, and shows its failure.
+   * Blocks other actions while `job` runs, and shows its error.
    * @param {() => Promise<unknown>} job
    */
-  async working(job) {
+  async whileBusy(job) {
     this.#jobs += 1;
-    this.complain("");
+    this.showError("");
     try {
       await job();
     } catch (error) {
-      // The game has moved on, or the server is away: frames will come that say how things stand.
-      if (!isRejection(error, "lost", "stale_step", "out_of_turn", "not_playing")) this.trouble = complaint(error);
-      if (isRejection(error, "busy") && !this.options) this.feed.reload();
+      // The game has moved on, or the server is away: new frames will show how things stand.
+      if (!hasCode(error, "lost", "stale_step", "out_of_turn", "not_playing")) this.error = errorText(error);
+      if (hasCode(error, "busy") && !this.options) this.feed.reload();
     } finally {
       this.#jobs -= 1;
       this.onChange();
     }
   }
 
-  /** @param {string} trouble */
-  complain(trouble) {
-    this.trouble = trouble;
+  /** @param {string} error */
+  showError(error) {
+    this.error = error;
     this.onChange();
   }
 
   /**
-   * False if the rules refuse.
+   * Rehearses `moves`, and plays them if one is binding. Returns false if the rules refuse.
    * @param {Action[][]} moves
-   * @param {boolean} glide
+   * @param {boolean} animate
    */
-  async #attempt(moves, glide) {
+  async #attempt(moves, animate) {
     const { step } = this.context;
     const rehearsal = await this.feed.connection.ask({ type: "rehearse", step, actions: moves.flat() }, "rehearsal");
     if (rehearsal.refused) {
-      this.trouble = ruling(rehearsal.refused);
+      this.error = refusalText(rehearsal.refused);
       return false;
     }
     if (rehearsal.binding)
-      await this.feed.holding(() => this.#play(step, moves.flat().slice(0, rehearsal.frames.length + 1)));
+      await this.feed.whilePaused(() => this.#play(step, moves.flat().slice(0, rehearsal.frames.length + 1)));
     else {
       const wasAtEnd = this.playback.atEnd;
       this.#save(moves);
       [this.options, this.#moves] = [rehearsal, moves];
-      this.film.rehearse(rehearsal.frames);
-      if (wasAtEnd || moves.length) this.playback.show(this.film.last, glide);
+      this.history.rehearse(rehearsal.frames);
+      if (wasAtEnd || moves.length) this.playback.show(this.history.last, animate);
     }
     return true;
   }
@@ -132,7 +141,7 @@ export class Turn {
   async #play(step, actions) {
     this.options = null;
     for (const [count, action] of actions.entries()) {
-      remember(this.#name, { step: step + count, moves: [actions.slice(count)], sending: true });
+      saveLocal(this.#name, { step: step + count, moves: [actions.slice(count)], sending: true });
       await this.feed.connection.ask({ type: "act", step: step + count, action }, "update");
     }
     this.#save([]);
@@ -140,7 +149,7 @@ export class Turn {
 
   /** @returns {Action[][]} */
   #savedMoves() {
-    const draft = recall(this.#name, /** @type {Draft | null} */ (null));
+    const draft = loadLocal(this.#name, /** @type {Draft | null} */ (null));
     const taken = draft && this.context.step - draft.step;
     if (draft && taken === 0) return draft.moves;
     const unsent = draft?.sending && taken === 1 ? draft.moves.flat().slice(1) : [];
@@ -149,7 +158,7 @@ export class Turn {
 
   /** @param {Action[][]} moves */
   #save(moves) {
-    remember(this.#name, moves.length ? { step: this.context.step, moves } : null);
+    saveLocal(this.#name, moves.length ? { step: this.context.step, moves } : null);
   }
 
   get #name() {

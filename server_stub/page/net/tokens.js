@@ -1,7 +1,7 @@
-// The tokens by which the server knows this person's seats.
+// The secret tokens that hold this user's seats.
 
 /** @import {Connection} from "./connection.js" */
-import { recall, remember } from "./storage.js";
+import { loadLocal, saveLocal } from "./storage.js";
 
 const TOKENS_KEPT = 8;
 
@@ -13,12 +13,12 @@ export function ownToken() {
 }
 
 /**
- * Takes a token from a link. The earlier ones are kept, with their seats.
+ * Takes a token from a link. Earlier tokens are kept, since they may hold seats.
  * @param {string} token
  */
 export function adoptToken(token) {
   if (!/^[\w-]{16,200}$/.test(token)) return;
-  remember("tokens", [token, ...tokens().filter((other) => other !== token)].slice(0, TOKENS_KEPT));
+  saveLocal("tokens", [token, ...tokens().filter((other) => other !== token)].slice(0, TOKENS_KEPT));
 }
 
 /**
@@ -40,5 +40,5 @@ export async function listGames(connection) {
 }
 
 function tokens() {
-  return recall("tokens", /** @type {string[]} */ ([]));
+  return loadLocal("tokens", /** @type {string[]} */ ([]));
 }

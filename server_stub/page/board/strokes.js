@@ -1,4 +1,4 @@
-// How each seat's track looks. Its colour and its pattern are in board.css, and either is enough to tell it by.
+// Draws track as crayon strokes. Each seat has a colour and a pattern in board.css, and either one identifies it.
 
 import { svg } from "../dom.js";
 
@@ -9,12 +9,12 @@ const GRAIN_SPECKS = 80;
  * @param {number} seat
  * @param {string} line Path data.
  */
-export function crayonStroke(seat, line) {
-  const coats = ["wax", "grain", "pattern"].map((coat) => svg("path", { class: coat, d: line }));
-  return svg("g", { class: `crayon seat-${seat}` }, ...coats);
+export function trackStroke(seat, line) {
+  const layers = ["stroke", "grain", "pattern"].map((layer) => svg("path", { class: layer, d: line }));
+  return svg("g", { class: `crayon seat-${seat}` }, ...layers);
 }
 
-/** The paper that shows through wax, as a paint named `grain`. */
+/** An SVG pattern of paper specks, which makes a stroke look like crayon. */
 export function grain() {
   const scatter = (/** @type {number} */ count) => Math.abs(1000 * Math.sin(count)) % GRAIN_SIDE;
   const specks = Array.from(
@@ -30,11 +30,11 @@ export function grain() {
  * @param {number} seat
  */
 export function swatch(seat) {
-  return svg("svg", { class: "swatch", viewBox: "-3 -5 30 10", "aria-hidden": true }, crayonStroke(seat, "M0 0H24"));
+  return svg("svg", { class: "swatch", viewBox: "-3 -5 30 10", "aria-hidden": true }, trackStroke(seat, "M0 0H24"));
 }
 
 /**
- * A section as a hand would draw it: a little bent, and the same way each time.
+ * Path data for a section, slightly bent as if drawn by hand. The bend depends only on the position.
  * @param {Point} from
  * @param {Point} to
  */

@@ -1,24 +1,24 @@
-// One game on the server, from waiting for its players to its replay.
+// Follows one game on the server, from the waiting room to the replay.
 
-/** @import {Film} from "./film.js" */
+/** @import {GameHistory} from "./history.js" */
 /** @import {Connection} from "./net/connection.js" */
-import { addressWith } from "./address.js";
-import { button, fill, html, showDialog, showNotice } from "./dom.js";
-import { lobbyLink, showMessage } from "./lobby/sheet.js";
+import { button, html, patch, showDialog, showNotice } from "./dom.js";
+import { errorText } from "./format.js";
+import { download, linkField, urlWith } from "./links.js";
 import { WaitingRoom } from "./lobby/waiting.js";
-import { isRejection } from "./net/connection.js";
-import { Feed } from "./net/feed.js";
-import { listGames, ownToken } from "./net/seats.js";
-import { recall, remember } from "./net/storage.js";
-import { showResign } from "./play/choices.js";
-import { Clock } from "./play/clock.js";
+import { lobbyLink, showPage } from "./lobby/widgets.js";
+import { hasCode } from "./net/connection.js";
+import { FrameFeed } from "./net/feed.js";
+import { loadLocal, saveLocal } from "./net/storage.js";
+import { listGames, ownToken } from "./net/tokens.js";
+import { showResign } from "./play/buttons.js";
 import { Controls } from "./play/controls.js";
 import { Turn } from "./play/turn.js";
 import { GameScreen } from "./screen.js";
-import { download, linkField } from "./sharing.js";
-import { complaint } from "./words.js";
 
-export class Visit {
+const CLOCK_SHOWN_SECONDS = 3600;
+
+export class GameSession {
   /** @type {number | null} */
   #seat = null;
   #token = ownToken();
@@ -39,9 +39,9 @@ export class Visit {
   constructor(connection, game) {
     this.connection = connection;
     this.game = game;
-    this.feed = new Feed(connection, game, (film, ended) => this.#show(film, ended));
+    this.feed = new FrameFeed(connection, game, (history, ended) => this.#show(history, ended));
     this.waiting = new WaitingRoom(connection, game);
-    connection.onMessage = (reply) => this.#hear(reply);
+    connection.onMessage = (reply) => this.#receive(reply);
     connection.onClose = () => this.#turn?.suspend();
   }
 
@@ -56,18 +56,19 @@ export class Visit {
       if (token) await connection.ask({ type: "join", name: "player", token, game }, "seated", "over");
       else await connection.ask({ type: "watch", game }, "waiting", "state", "over");
     } catch (error) {
-      if (isRejection(error, "lost")) return;
-      if (this.#screen) showNotice(complaint(error));
-      else showMessage("This game cannot be shown", complaint(error));
+      if (hasCode(error, "lost")) return;
+      if (this.#screen) return showNotice(errorText(error));
+      const title = html("h1", {}, "This game cannot be shown");
+      showPage(html("section", {}, title, html("p", {}, errorText(error)), lobbyLink()));
     }
   }
 
   /** @param {Reply} reply */
-  #hear(reply) {
+  #receive(reply) {
     if (reply.type === "seated") this.waiting.isSeated = true;
     else if (reply.type === "waiting") this.waiting.show(reply.listing);
     else if (reply.type === "progress") this.#onProgress(reply.done);
-    else if (reply.type === "error") showNotice(complaint(reply.reason));
+    else if (reply.type === "error") showNotice(errorText(reply.reason));
     else if (reply.type === "paused") this.#clock.set(null);
     else if (reply.type === "state") {
       this.#seat = reply.seat;
@@ -76,7 +77,7 @@ export class Visit {
       this.feed.reload();
     } else if (reply.type === "update") {
       this.#clock.set(reply.seconds_left);
-      const name = this.#screen?.film.setting.seats[reply.actor].name;
+      const name = this.#screen?.history.setting.seats[reply.actor].name;
       const close = button("Close", () => showNotice());
       if (reply.forfeit) showNotice(`${name} forfeits: ${reply.forfeit}.`, close);
       this.feed.refresh();
@@ -84,26 +85,26 @@ export class Visit {
   }
 
   /**
-   * @param {Film} film
+   * @param {GameHistory} history
    * @param {boolean} ended
    */
-  #show(film, ended) {
+  #show(history, ended) {
     const isNew = !this.#screen;
-    const screen = this.#screen ?? this.#open(film, ended);
+    const screen = this.#screen ?? this.#open(history, ended);
     const { playback } = screen;
-    playback.index = Math.min(playback.index, film.last);
+    playback.index = Math.min(playback.index, history.last);
     this.#turn?.resume();
     if (ended && !this.#hasEnded) this.#end(screen);
-    if (!isNew) playback.wake();
-    else if (screen.isPlaying || !screen.transport.followLink()) playback.skipToEnd();
+    if (!isNew) playback.refresh();
+    else if (screen.isPlaying || !screen.bar.followLink()) playback.skipToEnd();
   }
 
   /**
-   * @param {Film} film
+   * @param {GameHistory} history
    * @param {boolean} ended
    */
-  #open(film, ended) {
-    const screen = new GameScreen(film, this.#seat, async (seat, progress) => {
+  #open(history, ended) {
+    const screen = new GameScreen(history, this.#seat, async (seat, progress) => {
       this.#onProgress = progress;
       return (await this.connection.ask({ type: "get_review", game: this.game, seat }, "review")).lessons;
     });
@@ -111,17 +112,17 @@ export class Visit {
     screen.clock.append(this.#clock.element);
     screen.playback.live = !ended;
     if (this.#seat === null || ended) {
-      screen.arrange(screen.transport.element, [screen.story, screen.charts]);
-      fill(screen.tools, lobbyLink(), screen.linkButton());
+      screen.arrange(screen.bar.element, [screen.turnLog, screen.charts]);
+      patch(screen.tools, lobbyLink(), screen.linkButton());
     } else {
       const turn = new Turn(this.feed, screen.playback, this.#seat);
       const controls = new Controls(screen, turn, this.#allowsHints);
       this.#turn = turn;
-      remember("name", recall("name", film.setting.seats[this.#seat].name));
-      screen.arrange(controls.element, [screen.story, ...(controls.hint ? [controls.hint] : []), screen.charts]);
-      const resign = () => (turn.isOpen ? showResign(turn) : turn.complain("You can resign in your own turn."));
+      saveLocal("name", loadLocal("name", history.setting.seats[this.#seat].name));
+      screen.arrange(controls.element, [screen.turnLog, ...(controls.hint ? [controls.hint] : []), screen.charts]);
+      const resign = () => (turn.isOpen ? showResign(turn) : turn.showError("You can resign in your own turn."));
       const links = button("Links", () => this.#showLinks());
-      fill(screen.tools, lobbyLink(), links, button("Resign", resign));
+      patch(screen.tools, lobbyLink(), links, button("Resign", resign));
     }
     return screen;
   }
@@ -135,8 +136,8 @@ export class Visit {
       const { text } = await this.connection.ask({ type: "get_log", game: this.game }, "game_log");
       download(`${this.game}.jsonl`, text);
     };
-    const saveButton = button("Save log", () => save().catch((error) => showNotice(complaint(error))));
-    fill(screen.tools, lobbyLink(), screen.linkButton(), saveButton);
+    const saveButton = button("Save log", () => save().catch((error) => showNotice(errorText(error))));
+    patch(screen.tools, lobbyLink(), screen.linkButton(), saveButton);
   }
 
   #showLinks() {
@@ -144,9 +145,31 @@ export class Visit {
     showDialog(
       "Links to this game",
       html("p", {}, "For anyone who wants to watch:"),
-      linkField("Link for watchers", addressWith({ key })),
+      linkField("Link for watchers", urlWith({ key })),
       html("p", {}, "For yourself in another browser. Whoever has it can play all your seats."),
-      linkField("Link to your seat", addressWith({ key, token: this.#token })),
+      linkField("Link to your seat", urlWith({ key, token: this.#token })),
     );
+  }
+}
+
+/** The time left in a turn, shown once it is under an hour. */
+class Clock {
+  element = html("span");
+  #deadline = Number.POSITIVE_INFINITY;
+
+  constructor() {
+    setInterval(() => this.#draw(), 1000);
+  }
+
+  /** @param {number | null} seconds */
+  set(seconds) {
+    this.#deadline = Date.now() + 1000 * (seconds ?? Number.POSITIVE_INFINITY);
+    this.#draw();
+  }
+
+  #draw() {
+    const seconds = Math.max(0, Math.round((this.#deadline - Date.now()) / 1000));
+    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`;
+    this.element.textContent = seconds < CLOCK_SHOWN_SECONDS ? time : "";
   }
 }

@@ -1,11 +1,8 @@
-// Where a board's mileposts and cities are in its picture.
+// Converts between a board's mileposts and points of its picture, and finds its cities.
 
 const ROW_HEIGHT = Math.sqrt(3) / 2;
-const TERRAIN = new Map([
-  [".", "clear"],
-  ["^", "mountain"],
-  ["A", "alpine"],
-]);
+/** @type {Record<string, string | undefined>} */
+const TERRAIN = { ".": "clear", "^": "mountain", A: "alpine" };
 
 /**
  * @param {Milepost | null} a
@@ -15,7 +12,7 @@ export function isSame(a, b) {
   return String(a) === String(b);
 }
 
-export class Atlas {
+export class BoardLayout {
   /** @type {Map<string, City>} */
   #cityAt = new Map();
 
@@ -52,11 +49,8 @@ export class Atlas {
     const near = [above, above + 1].map(
       (row) => /** @type {Milepost} */ ([Math.round((point[0] - margin) / this.step - (row & 1) / 2) || 0, row]),
     );
-    return this.#nearest(
-      near.filter((at) => this.terrainAt(at)),
-      point,
-      this.step * 0.8,
-    );
+    const onBoard = near.filter((at) => this.terrainAt(at));
+    return this.#nearest(onBoard, point, this.step * 0.8);
   }
 
   /**
@@ -71,7 +65,7 @@ export class Atlas {
 
   /** @param {Milepost} at */
   terrainAt([column, row]) {
-    return TERRAIN.get(this.setting.terrain[row]?.[column]);
+    return TERRAIN[this.setting.terrain[row]?.[column]];
   }
 
   /** @param {Milepost | null} at */
@@ -100,11 +94,11 @@ export class Atlas {
    * @param {number} reach
    */
   #nearest(mileposts, [x, y], reach) {
-    let [nearest, least] = [/** @type {Milepost | null} */ (null), reach];
+    let [nearest, min] = [/** @type {Milepost | null} */ (null), reach];
     for (const at of mileposts) {
       const [atX, atY] = this.point(at);
       const distance = Math.hypot(atX - x, atY - y);
-      if (distance < least) [nearest, least] = [at, distance];
+      if (distance < min) [nearest, min] = [at, distance];
     }
     return nearest;
   }

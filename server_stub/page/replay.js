@@ -1,9 +1,9 @@
-// The page of a replay file, which holds its whole game.
+// Entry point of a replay file, which holds its whole game.
 
 import { showNotice } from "./dom.js";
-import { Film } from "./film.js";
+import { errorText } from "./format.js";
+import { GameHistory } from "./history.js";
 import { GameScreen } from "./screen.js";
-import { complaint } from "./words.js";
 
 /** @returns {Promise<{setting: Setting, frames: Frame[], reviews: Record<number, Lesson[]>}>} */
 function unpack() {
@@ -14,17 +14,16 @@ function unpack() {
 
 async function show() {
   const { setting, frames, reviews } = await unpack();
-  const film = new Film(setting);
-  film.record(0, frames);
-  const screen = new GameScreen(film, null, async (seat) => {
+  const history = new GameHistory(setting);
+  history.record(0, frames);
+  const screen = new GameScreen(history, null, async (seat) => {
     if (reviews[seat]) return reviews[seat];
-    throw new Error(
-      `this file holds no review of ${setting.seats[seat].name}. Write it with: replay LOG --html FILE --review PLAYER`,
-    );
+    const { name } = setting.seats[seat];
+    throw new Error(`this file holds no review of ${name}. Write it with: replay LOG --html FILE --review PLAYER`);
   });
   screen.tools.append(screen.linkButton());
   screen.arrangeForReplay();
-  if (!screen.transport.followLink()) screen.playback.skipToEnd();
+  if (!screen.bar.followLink()) screen.playback.skipToEnd();
   const [reviewed] = Object.keys(reviews);
   if (reviewed) {
     screen.review.choice.value = reviewed;
@@ -32,4 +31,4 @@ async function show() {
   }
 }
 
-show().catch((error) => showNotice(`This replay cannot be shown. ${complaint(error)}`));
+show().catch((error) => showNotice(`This replay cannot be shown. ${errorText(error)}`));

@@ -1,23 +1,22 @@
 // A button for each action that needs no milepost.
 
-/** @import {Atlas} from "../board/atlas.js" */
+/** @import {BoardLayout} from "../board/layout.js" */
 /** @import {Turn} from "./turn.js" */
 import { button, html, showDialog } from "../dom.js";
-import { counted } from "../words.js";
+import { plural } from "../format.js";
 
 /**
- * What can be done where the train stands. The city's goods always show, so that a click can say why not.
+ * The actions where the train stands. A city's goods always show, so that a click can explain a refusal.
  * @param {Turn} turn
- * @param {Atlas} atlas
+ * @param {BoardLayout} layout
  */
-export function trainButtons(turn, atlas) {
-  const { players, turn: sofar } = turn.playback.moment.position;
-  const player = players[turn.seat];
-  const city = sofar.building || sofar.lost ? undefined : atlas.cityAt(player.at);
+export function trainButtons(turn, layout) {
+  const { player, position } = turn;
+  const city = position.turn.building || position.turn.lost ? undefined : layout.cityAt(player.at);
   const deliveries = player.hand.flatMap((demands, card) =>
     demands.map(({ good, city: wanting, payout }, demand) => {
       const isHere = wanting === city?.name && player.loads.includes(good);
-      return isHere && choice(turn, `Deliver ${good} for ${payout}`, { type: "deliver", card, demand }, "payday");
+      return isHere && choice(turn, `Deliver ${good} for ${payout}`, { type: "deliver", card, demand }, "deliver");
     }),
   );
   const loading = (city?.goods ?? []).map((good) => choice(turn, `Load ${good}`, { type: "pick_up", good }));
@@ -25,7 +24,7 @@ export function trainButtons(turn, atlas) {
     const rent = price ? `, rent ${price}` : "";
     if (action.type === "drop") return choice(turn, `Drop ${action.good}`, action);
     if (action.type === "lose_load") return choice(turn, `Lose the ${action.good}`, action, "primary");
-    if (action.type === "cross") return choice(turn, `Ferry to ${atlas.nameOf(action.to)}${rent}`, action);
+    if (action.type === "cross") return choice(turn, `Ferry to ${layout.nameOf(action.to)}${rent}`, action);
     return action.type === "backtrack" && choice(turn, `Spend the turn turning round${rent}`, action);
   });
   return [...deliveries, ...loading, ...others];
@@ -36,19 +35,16 @@ export function trainButtons(turn, atlas) {
  * @param {Setting} setting
  */
 export function showUpgrades(turn, { trains }) {
-  const own = trains.find((train) => train.name === turn.playback.moment.position.players[turn.seat].train);
+  const own = trains.find((train) => train.name === turn.player.train);
   const next = trains.filter(({ name }) => own?.upgrades.includes(name) || own?.crossgrades.includes(name));
-  const about = (/** @type {Train} */ train) => `${train.name}: speed ${train.speed}, ${counted(train.loads, "load")}`;
+  const about = (/** @type {Train} */ train) => `${train.name}: speed ${train.speed}, ${plural(train.loads, "load")}`;
   const buttons = next.map((train) => {
     const action = /** @type {Action} */ ({ type: "upgrade", train: train.name });
     const price = priceOf(turn, action);
     return choice(turn, `${about(train)}${price === undefined ? "" : `, for ${price}`}`, action, "wide");
   });
-  showChoices(
-    "Change the train",
-    `You have a ${own && about(own)}.${next.length ? "" : " There is none better."}`,
-    buttons,
-  );
+  const text = `You have a ${own && about(own)}.${next.length ? "" : " There is none better."}`;
+  showChoices("Change the train", text, buttons);
 }
 
 /** @param {Turn} turn */
@@ -81,7 +77,7 @@ function showChoices(title, text, buttons) {
  * @param {string} look
  */
 function choice(turn, label, action, look = "") {
-  const classes = priceOf(turn, action) === undefined ? `${look} barred` : look;
+  const classes = priceOf(turn, action) === undefined ? `${look} illegal` : look;
   return button(label, () => turn.take(action), { class: classes, "data-key": JSON.stringify(action) });
 }
 

@@ -1,8 +1,8 @@
-// Moves through a game: buttons, a slider, keys, and a link to the moment that shows.
+// The playback controls: buttons, a slider, keys, and a link to the moment that is shown.
 
+import { button, html, isKeyTaken, select, svg } from "../dom.js";
 /** @import {Playback} from "../playback.js" */
-import { changeAddress, readAddress } from "../address.js";
-import { button, html, isSpokenFor, select, svg } from "../dom.js";
+import { readHash, updateHash } from "../links.js";
 
 const ICONS = {
   start: "M3 3h2v10H3zM13 3v10L6 8z",
@@ -25,22 +25,22 @@ export function speedChoice(playback) {
   return select(speeds, playback.speed, { "aria-label": "Speed", change });
 }
 
-export class Transport {
+export class PlaybackBar {
   /** @type {number | undefined} */
   #linking;
 
   /** @param {Playback} playback */
   constructor(playback) {
     this.playback = playback;
-    const { film } = playback;
+    const { history } = playback;
     /** @type {[keyof typeof ICONS, string, string, () => void][]} */
     const controls = [
       ["start", "Start", "Home", () => playback.seek(0)],
-      ["turnBack", "Previous turn", "ArrowUp", () => playback.seek(film.previousTurn(playback.index))],
+      ["turnBack", "Previous turn", "ArrowUp", () => playback.seek(history.previousTurn(playback.index))],
       ["back", "Previous action", "ArrowLeft", () => playback.seek(playback.index - 1)],
       ["play", "Play", " ", () => (playback.playing ? playback.seek(playback.index) : playback.play())],
       ["on", "Next action", "ArrowRight", () => playback.seek(playback.index + 1)],
-      ["turnOn", "Next turn", "ArrowDown", () => playback.seek(film.nextTurn(playback.index))],
+      ["turnOn", "Next turn", "ArrowDown", () => playback.seek(history.nextTurn(playback.index))],
       ["end", "End", "End", () => playback.skipToEnd()],
     ];
     const buttons = controls.map(([icon, label, key, act]) => {
@@ -56,14 +56,14 @@ export class Transport {
       input: ({ target }) => playback.seek(Number(target.value)),
     });
     this.live = button("Live", () => playback.skipToEnd(), { class: "live" });
-    this.element = html("div", { class: "transport" }, ...buttons, this.slider, this.live, speedChoice(playback));
+    this.element = html("div", { class: "playback" }, ...buttons, this.slider, this.live, speedChoice(playback));
 
     document.addEventListener("keydown", (event) => {
       const act = controls.find(([, , key]) => key === event.key)?.[3];
       const { target } = event;
       const isPress = event.key === " " && target instanceof Element && target.matches("button, summary, a");
       const isScroll = /Up|Down/.test(event.key) && target instanceof Element && target.matches("[role=tabpanel]");
-      const isTaken = isSpokenFor(event) && (target !== this.slider || event.altKey || event.metaKey);
+      const isTaken = isKeyTaken(event) && (target !== this.slider || event.altKey || event.metaKey);
       if (!act || !this.element.isConnected || event.shiftKey || isPress || isScroll || isTaken) return;
       event.preventDefault();
       act();
@@ -71,27 +71,27 @@ export class Transport {
     window.addEventListener("hashchange", () => this.element.isConnected && this.followLink());
   }
 
-  /** Goes to the moment that the address names. False if it names none. */
+  /** Goes to the moment that the URL names. Returns false if it names none. */
   followLink() {
     const [turn, seat, action] = ["turn", "seat", "action"].map((name) =>
-      Number.parseInt(readAddress().get(name) ?? "", 10),
+      Number.parseInt(readHash().get(name) ?? "", 10),
     );
     if (Number.isNaN(turn)) return false;
-    this.playback.seek(this.playback.film.startOf(turn, seat > 0 ? seat - 1 : null) + (action || 0));
+    this.playback.seek(this.playback.history.startOf(turn, seat > 0 ? seat - 1 : null) + (action || 0));
     return true;
   }
 
   draw() {
-    const { film, index, playing, live, atEnd, moment } = this.playback;
-    this.slider.max = `${film.last}`;
+    const { history, index, playing, live, atEnd, moment } = this.playback;
+    this.slider.max = `${history.last}`;
     this.slider.value = `${index}`;
     this.slider.setAttribute("aria-valuetext", `turn ${moment.position.round}`);
     this.toggle.setAttribute("aria-label", playing ? "Pause" : "Play");
     this.toggle.querySelector("path")?.setAttribute("d", playing ? ICONS.pause : ICONS.play);
     this.live.hidden = !live;
-    this.live.setAttribute("aria-pressed", `${playing && index + 3 >= film.last}`);
+    this.live.setAttribute("aria-pressed", `${playing && index + 3 >= history.last}`);
     clearTimeout(this.#linking);
-    // Browsers limit how often the address may change.
+    // Browsers limit how often the URL may change.
     this.#linking = setTimeout(() => this.writeLink(!playing && !atEnd), LINK_DELAY_MS);
   }
 
@@ -103,6 +103,6 @@ export class Transport {
       seat: position.turn.seat + 1,
       action: this.playback.index - turnStart || null,
     };
-    changeAddress(namesMoment ? here : { turn: null, seat: null, action: null });
+    updateHash(namesMoment ? here : { turn: null, seat: null, action: null });
   }
 }

@@ -1,28 +1,17 @@
-// The plain pages around a game: the lobby, the waiting room and messages.
+// The page layout and form controls that the lobby, the waiting room and error pages share.
 
-import { crayonStroke } from "../board/crayons.js";
+import { trackStroke } from "../board/strokes.js";
 import { html, showScreen, svg } from "../dom.js";
-import { recall, remember } from "../net/storage.js";
+import { loadLocal, saveLocal } from "../net/storage.js";
 
 const RAILS = ["M4 30Q40 8 84 22T170 16T256 24", "M4 14Q50 36 100 28T190 30T256 10"];
 
 /** @param {...Child} children */
-export function showSheet(...children) {
-  const rails = svg(
-    "svg",
-    { viewBox: "0 0 260 40", "aria-hidden": true },
-    ...RAILS.map((line, seat) => crayonStroke(seat, line)),
-  );
+export function showPage(...children) {
+  const strokes = RAILS.map((line, seat) => trackStroke(seat, line));
+  const rails = svg("svg", { viewBox: "0 0 260 40", "aria-hidden": true }, ...strokes);
   const masthead = html("header", {}, html("a", { href: "#" }, "crayonrails"), rails);
   showScreen(html("main", { class: "lobby" }, masthead, ...children));
-}
-
-/**
- * @param {string} title
- * @param {string} text
- */
-export function showMessage(title, text) {
-  showSheet(html("section", {}, html("h1", {}, title), html("p", {}, text), lobbyLink()));
 }
 
 export function lobbyLink() {
@@ -38,14 +27,9 @@ export function field(label, control) {
 }
 
 export function nameInput() {
-  const change = (/** @type {{target: HTMLInputElement}} */ { target }) => remember("name", target.value);
-  return html("input", {
-    required: true,
-    maxlength: 80,
-    autocomplete: "nickname",
-    value: recall("name", ""),
-    change,
-  });
+  const change = (/** @type {{target: HTMLInputElement}} */ { target }) => saveLocal("name", target.value);
+  const value = loadLocal("name", "");
+  return html("input", { required: true, maxlength: 80, autocomplete: "nickname", value, change });
 }
 
 /**

@@ -1,13 +1,13 @@
-// A game's frames, unfolded so that any moment is at hand. Moment 0 is the deal, and moment N follows action N.
+// A game's frames, each with the whole position after it. Moment 0 is the deal, and moment N follows action N.
 
 /** @typedef {{frame: Frame, position: Position, turnStart: number}} Moment */
 
-export class Film {
+export class GameHistory {
   /** @type {Moment[]} */
   moments = [];
   /** How many moments the server has logged. Any after them are the player's own, and may be taken back. */
   logged = 0;
-  /** Rises with each change. */
+  /** Increases with each change. */
   version = 0;
 
   /** @param {Setting} setting */
@@ -45,7 +45,7 @@ export class Film {
   }
 
   /**
-   * The start of a seat's turn in a round, or of the round with no seat. Failing that, the nearest there is.
+   * The start of a seat's turn in a round, or of the round with no seat. Falls back to the nearest moment.
    * @param {number} round
    * @param {number | null} seat
    */
