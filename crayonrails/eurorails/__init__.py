@@ -1,9 +1,9 @@
-"""Plays any bot on a server of the JavaScript game brandonmsilverman-cyber/Eurorails."""
+"""A protocol adapter that plays any bot on a server of the JavaScript game brandonmsilverman-cyber/Eurorails."""
 
 SCHEME = "eurorails"
 
 BOARD_NAME = "eurorails"
-"""What `map` calls the board that it imports from a copy of that game."""
+"""The name that `map` gives to the board that it imports from a copy of that game."""
 
 BOARD_RULES = {
     "major_city_radius": 0,
@@ -14,4 +14,4 @@ BOARD_RULES = {
     "snake_opening": False,
     "ferry_rental": False,
 }
-"""Where that game departs from the printed rules in ways that the referee can follow."""
+"""That game's departures from the printed rules, as far as rule keys can express them."""

@@ -1,4 +1,4 @@
-"""Which game to play and where, checked before any connection is made."""
+"""Which server and room to play in. The options are checked before any connection is made."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,13 +15,13 @@ DEFAULT_PORT = 3000
 
 _BOTS = Names("Eurorails bot", ("easy", "hard", "brutal"))
 _SETTINGS = {"cash_to_win": "winCashThreshold", "majors_to_win": "winMajorCitiesRequired"}
-_OWN_RULE = "turn_limit"
-"""The server has none, so the adapter keeps it."""
-_FEWEST_PLAYERS = 2
+_CLIENT_RULE = "turn_limit"
+"""The server has no turn limit, so the adapter enforces it."""
+_MIN_PLAYERS = 2
 
 
 class Invitation(NamedTuple):
-    """The room to join, or with no `code` the room to open."""
+    """The room to join, or the room to open if `code` is None."""
 
     host_and_port: str
     board: Board
@@ -47,20 +47,22 @@ class Invitation(NamedTuple):
             raise BadInput("name the room once, in the address or with --game")
         code = (code or code_in_url).strip() or None
         rules = parse_overrides(rule_settings)
-        if fixed := sorted(rules.keys() - {*_SETTINGS, _OWN_RULE}):
-            raise BadInput(f"on a Eurorails server --rule sets {', '.join(_SETTINGS)} or {_OWN_RULE}, not {fixed[0]}")
+        if fixed := sorted(rules.keys() - {*_SETTINGS, _CLIENT_RULE}):
+            raise BadInput(
+                f"on a Eurorails server --rule sets {', '.join(_SETTINGS)} or {_CLIENT_RULE}, not {fixed[0]}"
+            )
         settings = {name: rules[key] for key, name in _SETTINGS.items() if key in rules}
         if code and (players or bots or settings):
             raise BadInput("a room's code joins a room that is set up: leave out --against, --players and the goal")
-        if players is not None and players < _FEWEST_PLAYERS:
-            raise BadInput(f"a Eurorails game has at least {_FEWEST_PLAYERS} players")
+        if players is not None and players < _MIN_PLAYERS:
+            raise BadInput(f"a Eurorails game has at least {_MIN_PLAYERS} players")
         board = load_board(board_name, rules) if board_name else None
         if board is None or board.name != BOARD_NAME:
             raise BadInput(
                 "a Eurorails server needs its own board as --map FILE; "
                 "make it with `crayonrails map --import-eurorails FOLDER --out FILE`"
             )
-        seats = players or max(len(bots) + 1, _FEWEST_PLAYERS)
+        seats = players or max(len(bots) + 1, _MIN_PLAYERS)
         return cls(host_and_port, board, code, password, seats, tuple(map(_BOTS.resolve, bots)), settings)
 
 

@@ -1,7 +1,6 @@
-"""What the adapter reads of the server's messages.
+"""The parts of the server's messages that the adapter reads.
 
-Fields that are not listed here are never read. That drops what the server leaks: its bots' plans, and the card
-that a rival has just drawn.
+Other fields are dropped, and with them what the server leaks: its bots' plans and the card that a rival just drew.
 """
 
 from typing import Annotated, Any, Literal, TypeVar
@@ -16,47 +15,47 @@ T = TypeVar("T")
 
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 
-Order = dict[str, Any]
+ActionMessage = dict[str, Any]
 """The payload of one `action` message."""
 
 
-class _Part(Struct, frozen=True, rename="camel", kw_only=True):
+class _Message(Struct, frozen=True, rename="camel", kw_only=True):
     pass
 
 
-class Settings(_Part, frozen=True):
+class GameSettings(_Message, frozen=True):
     win_cash_threshold: Count
     win_major_cities_required: Count
     speed_tier: Literal["Standard", "Faster", "Fastest"]
 
 
-class Demand(_Part, frozen=True):
+class Demand(_Message, frozen=True):
     good: str
     to: str
     payout: Count
 
 
-class Card(_Part, frozen=True):
+class ServerCard(_Message, frozen=True):
     demands: tuple[Demand, Demand, Demand] | None = None
-    """None on a rival's card."""
+    """This is None on a rival's card."""
 
 
-class Member(_Part, frozen=True):
+class RoomMember(_Message, frozen=True):
     id: str
-    """The player's secret token. It serves only to find the adapter's own seat."""
+    """The player's secret token, used only to find the adapter's own seat."""
     color: str | None = None
     is_host: bool = False
 
 
-class Room(_Part, frozen=True):
-    players: list[Member]
+class RoomUpdate(_Message, frozen=True):
+    players: list[RoomMember]
 
 
-class ListedRoom(_Part, frozen=True):
+class ListedRoom(_Message, frozen=True):
     room_code: str
 
 
-class Player(_Part, frozen=True):
+class ServerPlayer(_Message, frozen=True):
     id: str
     name: str
     color: str
@@ -64,7 +63,7 @@ class Player(_Part, frozen=True):
     train_type: str
     movement: Count
     loads: tuple[str, ...]
-    demand_cards: tuple[Card, ...]
+    demand_cards: tuple[ServerCard, ...]
     train_location: Count | None = None
     debt_remaining: Count = 0
     difficulty: str = ""
@@ -72,72 +71,74 @@ class Player(_Part, frozen=True):
     abandoned: bool = False
 
 
-class Section(_Part, frozen=True):
+class ServerSection(_Message, frozen=True):
     start: Count = field(name="from")
     to: Count
     color: str
 
 
-class EventCard(_Part, frozen=True):
+class ServerEventCard(_Message, frozen=True):
     title: str
 
 
-class ActiveEvent(_Part, frozen=True):
-    card: EventCard
+class ServerActiveEvent(_Message, frozen=True):
+    card: ServerEventCard
     drawing_player_index: Count
     drawing_player_turn_ended: bool = False
 
 
-class State(_Part, frozen=True):
-    players: Annotated[list[Player], Meta(min_length=1, max_length=MAX_PLAYERS)]
+class ServerState(_Message, frozen=True):
+    players: Annotated[list[ServerPlayer], Meta(min_length=1, max_length=MAX_PLAYERS)]
     current_player_index: Count
     turn: Count
     phase: Literal["initialBuilding", "operate", "build"]
-    tracks: list[Section]
+    tracks: list[ServerSection]
     ferry_ownership: dict[str, list[str]]
     demand_card_deck: Count
     building_this_turn: Count
     major_cities_this_turn: Count
     trackage_rights_paid_this_turn: dict[str, bool]
-    active_events: list[ActiveEvent]
+    active_events: list[ServerActiveEvent]
     derailed_players: dict[str, Count]
-    game_settings: Settings
+    game_settings: GameSettings
     game_log: tuple[str, ...] = ()
-    """Read only for the line that names the winner."""
+    """Only the line that names the winner is read."""
 
 
-class Drawer(_Part, frozen=True):
+class DrawnBy(_Message, frozen=True):
     color: str
 
 
-class Happening(_Part, frozen=True):
-    """What brought a state about."""
+class UiEvent(_Message, frozen=True):
+    """What led to a state."""
 
     type: str = ""
     winner: str | None = None
-    drawn_by: Drawer | None = None
-    drawn_events: tuple[EventCard, ...] = ()
+    drawn_by: DrawnBy | None = None
+    drawn_events: tuple[ServerEventCard, ...] = ()
     delivery_good: str = ""
     delivery_to: str = ""
     delivery_payout: Count = 0
     delivery_repayment: Count = 0
 
 
-class Update(_Part, frozen=True):
-    state: State
-    ui_event: Happening = Happening()
+class StateUpdate(_Message, frozen=True):
+    state: ServerState
+    ui_event: UiEvent = UiEvent()
 
 
-class Answer(_Part, frozen=True):
+class Ack(_Message, frozen=True):
+    """The server's answer to a request."""
+
     success: bool
     error: str = "no reason given"
     room_code: str = ""
     session_token: str = ""
-    state: State | None = None
+    state: ServerState | None = None
 
 
-def read(payload: object, shape: type[T]) -> T:
+def decode(payload: object, shape: type[T]) -> T:
     try:
         return msgspec.convert(payload, shape)
     except msgspec.ValidationError as error:
-        raise CrayonError(f"the server sent what no Eurorails server does: {error}") from None
+        raise CrayonError(f"the server sent a message that no Eurorails server does: {error}") from None

@@ -104,12 +104,12 @@ class StandInGame:
         }
         return json.loads(json.dumps(state))
 
-    def act(self, order):
+    def act(self, message):
         """Returns the `uiEvent`."""
-        fields = {key: value for key, value in order.items() if key != "type"}
-        happening = getattr(self, order["type"])(**fields) or {"type": "action"}
-        self.accepted.append(order)
-        return happening
+        fields = {key: value for key, value in message.items() if key != "type"}
+        ui_event = getattr(self, message["type"])(**fields) or {"type": "action"}
+        self.accepted.append(message)
+        return ui_event
 
     def lay(self, color, path):
         self.tracks += [{"from": ID[a], "to": ID[b], "color": color} for a, b in pairwise(path)]

@@ -44,7 +44,7 @@ class StandInServer(socketio.AsyncNamespace):
     async def skip_turn(self):
         """As when an absent player's time runs out: even a win is told as a change of turn."""
         self.game.endTurn()
-        await self._tell("stateUpdate", uiEvent={"type": "turnChanged"})
+        await self._broadcast("stateUpdate", uiEvent={"type": "turnChanged"})
 
     async def on_addAIPlayer(self, sid, request):
         color = next(color for color in COLORS if color not in self._colors())
@@ -66,24 +66,24 @@ class StandInServer(socketio.AsyncNamespace):
         if all(self._colors()):
             self.game = StandInGame(self.members, self.settings)
             self.deals += 1
-            await self._tell("gameStart")
+            await self._broadcast("gameStart")
 
-    async def on_action(self, sid, order):
+    async def on_action(self, sid, message):
         game = self.game
         try:
             if not self.rooms:
                 raise Refused("no game")
             if game.player["id"] != self.tokens[sid]:
                 raise Refused("not your turn")
-            happening = game.act(order)
+            ui_event = game.act(message)
         except Refused as refusal:
-            self.refusals.append((order, str(refusal)))
+            self.refusals.append((message, str(refusal)))
             return no(str(refusal))
         if len(game.accepted) in self.drop_after:
             await self.disconnect(sid)
-        await self._tell("stateUpdate", uiEvent=happening)
-        while "difficulty" in game.player and happening["type"] != "gameOver":
-            await self._tell("stateUpdate", uiEvent=(happening := game.endTurn()))
+        await self._broadcast("stateUpdate", uiEvent=ui_event)
+        while "difficulty" in game.player and ui_event["type"] != "gameOver":
+            await self._broadcast("stateUpdate", uiEvent=(ui_event := game.endTurn()))
         return YES
 
     async def on_rejoinGame(self, sid, request):
@@ -105,7 +105,7 @@ class StandInServer(socketio.AsyncNamespace):
         self.members.append(member)
         await self.emit("roomUpdate", {"players": self.members})
 
-    async def _tell(self, event, **more):
+    async def _broadcast(self, event, **more):
         for sid, state in [(sid, self.game.state_for(token)) for sid, token in self.tokens.items()]:
             await self.emit(event, {"state": state} | more, to=sid)
 

@@ -31,9 +31,9 @@ async def play_two(server, board, *bots):
     lines = asyncio.Queue()
 
     def play(bot, **options):
-        invitation = Invitation.checked(server.url, board, password="secret", **options)
+        config = Invitation.checked(server.url, board, password="secret", **options)
         make_bot = bot_maker(installed_bot(bot), 1, bot, explain=False)
-        return asyncio.create_task(RoomClient(invitation, bot, bot, make_bot, lines.put_nowait).play())
+        return asyncio.create_task(RoomClient(config, bot, bot, make_bot, lines.put_nowait).play())
 
     host = play(bots[0])
     assert await lines.get() == f"room {CODE} waits for 1 more to join"
@@ -54,7 +54,7 @@ async def test_a_bot_wins_a_whole_game_against_the_servers_bots(server, connect)
     assert result["players"][0]["cash"] >= 300
     assert "plain has joined 3 major cities" in err
     assert (server.refusals, server.deals) == ([], 1)
-    moves = [set(order["path"][-2:]) for order in server.game.accepted if order["type"] == "commitMove"]
+    moves = [set(message["path"][-2:]) for message in server.game.accepted if message["type"] == "commitMove"]
     assert {ID[WEST_PORT], ID[EAST_PORT]} in moves
 
 
@@ -76,8 +76,8 @@ async def test_a_refusal_by_the_server_is_counted_and_play_goes_on(server, conne
     answers = [{"success": False, "error": "Not today"}]
     act = server.on_action
 
-    async def refuse_once(sid, order):
-        return answers.pop() if answers else await act(sid, order)
+    async def refuse_once(sid, message):
+        return answers.pop() if answers else await act(sid, message)
 
     server.on_action = refuse_once
     _, out, err = await connect(server.url, "--against", "easy", "--rule", "turn_limit=3", "--json")

@@ -10,7 +10,7 @@ from crayonrails.eurorails.connection import connected
 from crayonrails.online.connection import Unreachable
 from tests.network.helpers import fake_server
 
-ADMITTED = '40{"sid": "b"}'
+CONNECTED = '40{"sid": "b"}'
 CLOSE = "1"
 
 
@@ -45,32 +45,32 @@ async def test_a_server_that_does_not_let_the_client_in_is_given_up_at_once(pack
     assert caplog.text == ""
 
 
-async def test_what_comes_just_before_the_end_is_heard_first():
-    heard = []
-    async with scripted(says(ADMITTED, '42["stateUpdate", "last"]', CLOSE)) as place:
+async def test_what_comes_just_before_the_end_is_handled_first():
+    received = []
+    async with scripted(says(CONNECTED, '42["stateUpdate", "last"]', CLOSE)) as place:
         with pytest.raises(Unreachable, match="dropped"):
-            async with connected(place, lambda *event: heard.append(event)) as connection:
+            async with connected(place, lambda *event: received.append(event)) as connection:
                 while True:
-                    await connection.listen(None)
-    assert heard == [("stateUpdate", "last")]
+                    await connection.receive(None)
+    assert received == [("stateUpdate", "last")]
 
 
 async def test_a_server_that_thinks_through_its_pings_is_waited_for():
     async def think(socket):
-        await socket.send(ADMITTED)
+        await socket.send(CONNECTED)
         await asyncio.sleep(0.2)
         await socket.send('42["stateUpdate", "late"]')
 
-    heard = []
-    async with scripted(think, ping_milliseconds=1) as place, connected(place, lambda *e: heard.append(e)) as link:
-        await link.listen(None)
-    assert heard == [("stateUpdate", "late")]
+    received = []
+    async with scripted(think, ping_milliseconds=1) as place, connected(place, lambda *e: received.append(e)) as link:
+        await link.receive(None)
+    assert received == [("stateUpdate", "late")]
 
 
 async def test_leaving_does_not_wait_for_a_server_that_is_stuck():
     async def stall(socket):
         socket.transport.pause_reading()
-        await socket.send(ADMITTED)
+        await socket.send(CONNECTED)
         await left.wait()
         socket.transport.abort()
 

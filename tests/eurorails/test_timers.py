@@ -21,8 +21,8 @@ class Passes(Bot):
 
 
 def play(server, board, make_bot=lambda seat: Passes(), **options):
-    invitation = Invitation.checked(server.url, board, rule_settings=["turn_limit=5"], **options)
-    return asyncio.create_task(RoomClient(invitation, "Me", "passes", make_bot, lambda line: None).play())
+    config = Invitation.checked(server.url, board, rule_settings=["turn_limit=5"], **options)
+    return asyncio.create_task(RoomClient(config, "Me", "passes", make_bot, lambda line: None).play())
 
 
 async def until(condition):

@@ -5,9 +5,9 @@ import pytest
 from crayonrails import Bot
 from crayonrails.actions import Build, Cross, Deliver, Discard, EndTurn, Move, PickUp, Place, Upgrade
 from crayonrails.errors import CrayonError
-from crayonrails.eurorails.messages import State, Update, read
-from crayonrails.eurorails.pilot import Pilot
-from crayonrails.eurorails.table import Table
+from crayonrails.eurorails.adapter import BotAdapter
+from crayonrails.eurorails.messages import ServerState, StateUpdate, decode
+from crayonrails.eurorails.mirror import GameMirror
 from crayonrails.events import Delivered, Discarded, Drew, EventDrawn, Taxed
 from crayonrails.local import Driver
 from tests.eurorails.standin_game import BOARD, EAST_PORT, EVENTS, ID, SETTINGS, WEST_PORT, StandInGame, wire_card
@@ -29,32 +29,32 @@ class Stage:
     def __init__(self, red=(), blue=(), at=None, opening=False, settings=SETTINGS, **player):
         self.game = StandInGame([{"id": color, "name": color, "color": color} for color in ("red", "blue")], settings)
         self.bot, self.me = Scripted(), self.game.player
-        self.table = Table(BOARD, read(self.game.state_for("red"), State), "red")
-        self.pilot = Pilot(self.table, Driver(self.bot))
+        self.mirror = GameMirror(BOARD, decode(self.game.state_for("red"), ServerState), "red")
+        self.adapter = BotAdapter(self.mirror, Driver(self.bot))
         for _ in range(0 if opening else 4):
             self.send({"type": "endTurn"})
         self.game.lay("red", red)
         self.game.lay("blue", blue)
         self.me.update(player, trainLocation=ID.get(at))
 
-    def send(self, order):
-        self.tell(self.game.act(order))
+    def send(self, message):
+        self.broadcast(self.game.act(message))
 
-    def tell(self, happening):
-        self.table.observe(read({"state": self.game.state_for("red"), "uiEvent": happening}, Update))
+    def broadcast(self, ui_event):
+        self.mirror.observe(decode({"state": self.game.state_for("red"), "uiEvent": ui_event}, StateUpdate))
 
     def view(self):
-        self.tell({})
-        return self.table.view
+        self.broadcast({})
+        return self.mirror.view
 
     def play(self, *actions):
-        """Returns the types of the orders sent. The stand-in raises for any that it refuses."""
-        self.tell({})
+        """Returns the types of the messages sent. The stand-in raises for any that it refuses."""
+        self.broadcast({})
         self.bot.script, sent = list(actions), []
         while self.bot.script:
-            for order in self.pilot.next_orders():
-                self.send(order)
-                sent.append(order["type"])
+            for message in self.adapter.next_messages():
+                self.send(message)
+                sent.append(message["type"])
         if self.game.seat == 1:
             self.send({"type": "endTurn"})
         return sent
@@ -79,7 +79,7 @@ def test_the_server_keeps_no_way_open_for_a_rival_whatever_the_imported_board_sa
 def test_an_illegal_action_is_counted_and_never_sent():
     stage = Stage()
     assert stage.play(Build(line(MIDWAY, HAMLET)), EndTurn()) == ["endOperatePhase", "endTurn"]
-    assert (stage.pilot.refused_actions, stage.bot.views[-1].refusal.code) == (1, "unconnected")
+    assert (stage.adapter.refused_actions, stage.bot.views[-1].refusal.code) == (1, "unconnected")
 
 
 @pytest.mark.parametrize("movement", [6, 9])
@@ -88,7 +88,7 @@ def test_a_ferry_takes_as_many_turns_as_under_the_referee(movement):
     stage.play(Move(line(ALPHA, WEST_PORT)), Build(line(ALPHA, (2, 3))), EndTurn(), Cross(EAST_PORT))
     view = stage.view()
     assert (view.position.round, view.me.at, view.position.turn.steps_left) == (4, EAST_PORT, 4)
-    assert stage.pilot.refused_actions == 0
+    assert stage.adapter.refused_actions == 0
 
 
 def test_a_train_that_only_stops_at_a_port_stays_ashore():
@@ -130,7 +130,7 @@ def test_the_train_waits_for_its_track_to_reach_its_start():
     stage = Stage(red=line(ALPHA, (4, 2)))
     assert "deployTrain" not in stage.play(Place(MIDWAY), Build(line((4, 2), MIDWAY)), EndTurn())
     assert stage.play(Place(MIDWAY), PickUp("Corn")) == ["deployTrain", "pickupGood"]
-    assert stage.pilot.refused_actions == 0
+    assert stage.adapter.refused_actions == 0
 
 
 def test_a_bot_that_builds_no_nearer_to_its_start_begins_at_its_nearest_city():
@@ -150,7 +150,7 @@ def test_the_reserve_for_a_rivals_track_is_borrowed_only_when_no_delivery_covers
 def test_a_build_that_would_win_with_the_majors_apart_is_left_out():
     stage = Stage(red=line(ALPHA, GAMMA), cash=200)
     stage.play(Build(line(BETA, (13, 2))), Build(line((13, 2), (14, 2))), Build(line(ALPHA, (3, 2))), EndTurn())
-    assert (stage.table.ending, stage.me["cash"]) == (None, 199)
+    assert (stage.mirror.ending, stage.me["cash"]) == (None, 199)
 
 
 def test_a_delivery_that_would_win_with_the_majors_apart_waits_for_them():
@@ -162,7 +162,7 @@ def test_a_delivery_that_would_win_with_the_majors_apart_waits_for_them():
     assert stage.bot.views[-2].position.cash_to_win == 0
     stage.game.deck = [wire_card(card())] * 20
     stage.play(Deliver(0, 0), EndTurn())
-    assert stage.table.result("bot", 0, False).winner == "red"
+    assert stage.mirror.result("bot", 0, False).winner == "red"
 
 
 def test_the_opening_offers_no_discard_or_upgrade():
@@ -189,9 +189,9 @@ def test_a_rivals_delivery_is_news_but_its_new_card_is_not():
     stage.game.players[1]["demandCards"][0] = wire_card(card(payout=30))
     stage.game.deck += [wire_card(card()), {"title": "Tax"}]
     stage.send({"type": "endTurn"})
-    stage.table.take_news()
+    stage.mirror.take_events()
     stage.send({"type": "deliverGood", "cardIndex": 0, "demandIndex": 0})
-    assert [event for event in stage.table.take_news() if hasattr(event, "seat")] == [
+    assert [event for event in stage.mirror.take_events() if hasattr(event, "seat")] == [
         Delivered(1, card(payout=30)[0], 0),
         Discarded(1, None),
         EventDrawn(1, EVENTS["Tax"]),
@@ -199,15 +199,15 @@ def test_a_rivals_delivery_is_news_but_its_new_card_is_not():
         Taxed(1, 10),
         Drew(1, None),
     ]
-    assert stage.table.view.position.players[1].hand == ()
-    assert "leak" not in repr(stage.table.state)
+    assert stage.mirror.view.position.players[1].hand == ()
+    assert "leak" not in repr(stage.mirror.state)
 
 
 def test_a_turn_that_the_server_skips_counts():
     stage = Stage()
     stage.game.derailed[1] = 1
     stage.send({"type": "endTurn"})
-    assert (stage.table.round, stage.table.is_own_turn) == (4, True)
+    assert (stage.mirror.round, stage.mirror.is_own_turn) == (4, True)
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,12 @@
-"""Writes actions that the referee has passed as the server's `action` messages."""
+"""Translates actions that the referee has accepted into the server's `action` messages."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from crayonrails.actions import (
-    Action,
-    Build,
-    BuildFerry,
-    Deliver,
-    Discard,
-    Drop,
-    EndTurn,
-    Move,
-    PickUp,
-    Place,
-    Upgrade,
-)
-from crayonrails.eurorails.atlas import Atlas
-from crayonrails.eurorails.messages import Order
+from crayonrails.actions import Action, Build, BuildFerry, Deliver, Discard, Drop, EndTurn, Move, PickUp, Place, Upgrade
+from crayonrails.eurorails.mapping import BoardMapping
+from crayonrails.eurorails.messages import ActionMessage
 from crayonrails.hexgrid import Milepost, edge_between
 from crayonrails.rules import RENT
 from crayonrails.view import View
@@ -26,35 +14,37 @@ from crayonrails.view import View
 Spending = Build | BuildFerry | Upgrade
 
 
-class Step(NamedTuple):
+class CheckedAction(NamedTuple):
     before: View
     action: Action
     after: View
 
 
-def orders_for(atlas: Atlas, steps: Sequence[Step], operating: bool, ferry_to: Milepost | None = None) -> list[Order]:
-    """`operating` is whether the server is in that phase. `ferry_to` boards a ferry where the train has stopped."""
+def encode_actions(
+    mapping: BoardMapping, steps: Sequence[CheckedAction], operating: bool, ferry_to: Milepost | None
+) -> list[ActionMessage]:
+    """`operating` says that the server is in its operate phase. `ferry_to` is the far end of a ferry to board."""
     closing = [step for step in steps if isinstance(step.action, Spending | EndTurn)]
-    orders = [order for step in steps[: len(steps) - len(closing)] for order in _translate(atlas, step)]
+    messages = [message for step in steps[: len(steps) - len(closing)] for message in _encode(mapping, step)]
     if ferry_to and (port := closing[0].before.me.at):
         # A train with no step left boards only as part of the move that brings it to the port.
-        if not orders:
-            orders.append({"type": "commitMove", "path": atlas.path(port)})
-        orders[-1]["path"] += atlas.path(ferry_to)
+        if not messages:
+            messages.append({"type": "commitMove", "path": mapping.path(port)})
+        messages[-1]["path"] += mapping.path(ferry_to)
     if closing and operating:
-        orders.append({"type": "endOperatePhase"})
-    return orders + [order for step in closing for order in _translate(atlas, step)]
+        messages.append({"type": "endOperatePhase"})
+    return messages + [message for step in closing for message in _encode(mapping, step)]
 
 
-def _translate(atlas: Atlas, step: Step) -> Iterator[Order]:
+def _encode(mapping: BoardMapping, step: CheckedAction) -> Iterator[ActionMessage]:
     price = step.before.me.cash - step.after.me.cash
     match step.action:
         case Place(at):
-            yield {"type": "deployTrain", "milepostId": atlas.ids[at]}
+            yield {"type": "deployTrain", "milepostId": mapping.ids[at]}
         case Move(path):
             if loan := _missing_reserve(step.after, path):
                 yield {"type": "borrow", "amount": loan}
-            yield {"type": "commitMove", "path": atlas.path(*path)}
+            yield {"type": "commitMove", "path": mapping.path(*path)}
         case PickUp(good):
             yield {"type": "pickupGood", "good": good}
         case Drop(good):
@@ -63,9 +53,9 @@ def _translate(atlas: Atlas, step: Step) -> Iterator[Order]:
         case Deliver(card, demand):
             yield {"type": "deliverGood", "cardIndex": card, "demandIndex": demand}
         case Build(path):
-            yield {"type": "commitBuild", "buildPath": atlas.path(*path), "buildCost": price}
+            yield {"type": "commitBuild", "buildPath": mapping.path(*path), "buildCost": price}
         case BuildFerry(start, end):
-            yield {"type": "commitBuild", "buildPath": atlas.path(start, end), "buildCost": price}
+            yield {"type": "commitBuild", "buildPath": mapping.path(start, end), "buildCost": price}
         case Upgrade(train):
             yield {"type": "upgradeTo", "trainType": train}
         case Discard():
@@ -73,11 +63,11 @@ def _translate(atlas: Atlas, step: Step) -> Iterator[Order]:
         case EndTurn():
             yield {"type": "endTurn"}
         case other:
-            raise AssertionError(f"no view of the adapter's allows {other}")
+            raise AssertionError(f"the adapter's views never allow {other}")
 
 
 def _missing_reserve(after: View, path: Sequence[Milepost]) -> int:
-    """The server strands no train on a rival's track: one more rent must be in hand, or payable along the path."""
+    """The loan needed to stop on a rival's track: the server wants one more rent in hand, or earned on the path."""
     track, me = after.track, after.me
     rents = any(track.owner[edge_between(*ends)] != after.seat for ends in pairwise(path))
     if not rents or path[-1] in track.sections_at[after.seat]:

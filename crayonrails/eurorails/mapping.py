@@ -1,44 +1,44 @@
-"""The imported board under one room's settings, and the server's names for what is on it."""
+"""The imported board under one room's settings, with the server's ids for its mileposts and event cards."""
 
 from msgspec.structs import replace
 
 from crayonrails.board import Board
 from crayonrails.boardfile import ALPINE, MOUNTAIN, BoardFile, Crossing, Flood, Snow
 from crayonrails.eurorails import BOARD_RULES
-from crayonrails.eurorails.messages import Settings
+from crayonrails.eurorails.messages import GameSettings
 from crayonrails.hexgrid import Milepost
 from crayonrails.names import fold
 from crayonrails.rules import PRINTED_TRAINS
 
 _SPEEDS = {"Standard": {9: 9, 12: 12}, "Faster": {9: 12, 12: 16}, "Fastest": {9: 15, 12: 20}}
-"""By tier: what each printed speed becomes."""
+"""For each of the server's speed tiers, what the printed speeds become."""
 
 _MARKS = {"mountain": MOUNTAIN, "alpine": ALPINE}
 
 
-class Atlas:
-    def __init__(self, imported: Board, settings: Settings) -> None:
+class BoardMapping:
+    def __init__(self, imported: Board, settings: GameSettings) -> None:
         speeds = _SPEEDS[settings.speed_tier]
         rules = BOARD_RULES | {
             "cash_to_win": settings.win_cash_threshold,
             "majors_to_win": settings.win_major_cities_required,
             "trains": [replace(train, speed=speeds[train.speed], crossgrades=()) for train in PRINTED_TRAINS],
-            # A discard there does not reshuffle, and may leave the hand short for good. R53 bars one from a low
-            # deck, and ends no game while the position's `deck_ran_out` stays false.
+            # The server does not reshuffle for a discard, which can leave a hand short for good. R53 forbids
+            # discarding from a low deck, and never ends the game here because `deck_ran_out` stays false.
             "sudden_death": True,
-            "right_of_access": "section",  # Nothing there keeps a way open for a rival.
+            "right_of_access": "section",  # The server has no rule like R56.
             "turn_limit": imported.rules.turn_limit,
         }
         self.board = Board(replace(_with_snowed_in_cities(imported), rules=rules))
         self.mileposts = list(self.board.terrain)
-        """By the server's id."""
+        """Indexed by the server's milepost id."""
         self.ids = {at: number for number, at in enumerate(self.mileposts)}
         self._events: dict[str, list[int]] = {}
         for index, card in enumerate(self.board.file.events):
             self._events.setdefault(fold(card.name), []).append(index)
 
     def events(self, title: str) -> list[int]:
-        """The board's event cards that together do what the server's card does. The first is that card itself."""
+        """The indexes of the event cards that together act as the server's card does, its namesake first."""
         return self._events[fold(title)]
 
     def path(self, *mileposts: Milepost) -> list[int]:
@@ -46,7 +46,7 @@ class Atlas:
 
 
 def _with_snowed_in_cities(board: Board) -> BoardFile:
-    """Snow there closes a city on a mountain too, which R39 does not. A flood of the city's edges has that effect."""
+    """Unlike R39, the server's snow closes a city on a mountain. A flood of the city's edges models that."""
     file = board.file
     for index, card in enumerate(board.file.events):
         if isinstance(card, Snow):
