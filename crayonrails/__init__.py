@@ -1,4 +1,4 @@
-"""The game, and the kit for bot authors. Names are imported when first used, to keep the command quick."""
+"""The game, and the kit for bot authors. Each name is imported on first use, so that the command starts quickly."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -59,12 +59,12 @@ __all__ = [
     "load_board",
 ]
 
-_HOMES = ("errors", "hexgrid", "actions", "boardfile", "board", "queries.route", "view", "bot", "loader.load")
+_MODULES = ("errors", "hexgrid", "actions", "boardfile", "board", "queries.route", "view", "bot", "loader.load")
 
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        for home in _HOMES:
-            if hasattr(module := import_module(f"{__name__}.{home}"), name):
+        for submodule in _MODULES:
+            if hasattr(module := import_module(f"{__name__}.{submodule}"), name):
                 return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

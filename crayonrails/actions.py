@@ -1,4 +1,4 @@
-"""What a player may ask the referee to do. The same values travel in messages and logs, tagged by `type`."""
+"""What a player may ask the referee to do. Messages and logs carry the same values, tagged by `type`."""
 
 import re
 import reprlib
@@ -55,7 +55,7 @@ class PickUp(_Action, frozen=True):
 
 
 class Drop(_Action, frozen=True):
-    """Unloads a good in a city, unpaid (R20)."""
+    """Unloads a good in a city without payment (R20)."""
 
     good: _Name
 
@@ -89,11 +89,11 @@ class Upgrade(_Action, frozen=True):
 
 
 class Discard(_Action, frozen=True):
-    """Spends the whole turn on a new hand (R9)."""
+    """Replaces the whole hand, which takes the turn (R9)."""
 
 
 class Backtrack(_Action, frozen=True):
-    """Spends the whole turn on turning the train round (R52)."""
+    """Turns the train round, which takes the turn (R52)."""
 
     borrow: bool = False
 
@@ -105,11 +105,11 @@ class LoseLoad(_Action, frozen=True):
 
 
 class EndTurn(_Action, frozen=True):
-    """Passes the turn on."""
+    """Ends the turn."""
 
 
 class Resign(_Action, frozen=True):
-    """Leaves the game for good (R55). With any other `cause` than a resignation, the player forfeits."""
+    """Leaves the game for good (R55). Any `cause` but a resignation makes it a forfeit."""
 
     cause: Cause = "resignation"
 
@@ -138,7 +138,7 @@ _brief.maxother = 100
 
 
 def well_formed(action: object) -> Action:
-    """`action` as the protocol would have delivered it. Constructors check nothing, so this does."""
+    """Validates `action` by encoding and decoding it, since constructors check nothing. Raises `MalformedAction`."""
     try:
         checked: Action = _decode(_encode(action))
     except (msgspec.MsgspecError, TypeError, ValueError, OverflowError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""A checked board under its rules, indexed for play. It cannot be changed, so games and bots share it."""
+"""A validated board with its rules, indexed for play. It is immutable, so that games and bots can share it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -16,11 +16,11 @@ from crayonrails.validate import BoardValidator
 TERRAIN_PRICE = {CLEAR: 1, MOUNTAIN: 2, ALPINE: 5}  # R25
 CITY_PRICE = {"small": 3, "medium": 3, "major": 5}
 MAX_EVENT_AREAS = 1_000_000
-"""Places in all the event cards' areas together."""
+"""The limit on the grid points in all the event cards' areas together."""
 
 
 class Link(NamedTuple):
-    """One way along an edge or a ferry. `price` is for building it that way; an inner edge is never built."""
+    """One direction of an edge or a ferry, with the price of building in that direction."""
 
     edge: Edge
     price: int
@@ -28,9 +28,9 @@ class Link(NamedTuple):
 
 
 class Board:
-    """Raises `BadInput` for a file that cannot be played. `overrides` are the game's own rules.
+    """Raises `BadInput` for a file that cannot be played. `overrides` take precedence over the file's rules.
 
-    Without `needs_cards` it takes a file whose cards are yet to be made.
+    With `needs_cards=False`, the file may have no cards yet.
     """
 
     def __init__(
@@ -59,16 +59,13 @@ class Board:
         self.major_mileposts = frozenset(at for city in self.majors for at in self.mileposts_of[city.name])
 
         self.crossing_edges: Mapping[str, frozenset[Edge]] = self._crossing_edges()
-        """By name: a river may be listed in several stretches."""
         self.event_areas: Mapping[int, frozenset[Milepost]] = ReadOnlyDict(self._event_areas())
-        """The mileposts of each event card that has an area, by the card's index (R36)."""
 
         self.links = _read_only_links(self._land_links())
-        """`links[a][b]` for neighbours with no barrier between them."""
         self.ferries: Mapping[Edge, Ferry] = ReadOnlyDict({edge_between(*ferry.ends): ferry for ferry in file.ferries})
         self.ferry_links = _read_only_links(self._ferry_links())
         self.stations = frozenset(self.city_at) | frozenset(self.ferry_links)
-        """Cities' mileposts and ferries' ends: where trains turn back (R13) and access is kept (R30)."""
+        """The mileposts of cities and ferries' ends, where trains may reverse (R13) and R30 applies."""
         self._check_cities_are_joinable(errors)
         errors.raise_any()
         self._finished = True
@@ -81,14 +78,14 @@ class Board:
     __delattr__ = refuse_change
 
     def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[object, ...]]:
-        """The indexes are thirty times the file's size, and no quicker to send than to make."""
+        """Pickles only the file: the indexes are thirty times larger, and no quicker to send than to rebuild."""
         return partial(Board, needs_cards=False), (self.file, msgspec.to_builtins(self.rules))
 
     def __deepcopy__(self, memo: object) -> "Board":
         return self
 
     def checked_deck(self, cards: Sequence[DeckCard]) -> tuple[DeckCard, ...]:
-        """The cards with this board's spelling of each name. Raises `BadInput` if one does not belong."""
+        """The cards, with names spelt as on this board. Raises `BadInput` for a card that does not fit the board."""
         return self._validator.checked_deck(cards)
 
     def describe(self, at: Milepost) -> str:
@@ -123,7 +120,7 @@ class Board:
 
     def _crossing_edges(self) -> Mapping[str, frozenset[Edge]]:
         edges: dict[str, set[Edge]] = {}
-        for crossing in self.file.crossings:
+        for crossing in self.file.crossings:  # A river may be listed in several stretches.
             edges.setdefault(crossing.name, set()).update(edge_between(*ends) for ends in crossing.edges)
         return ReadOnlyDict({name: frozenset(crossed) for name, crossed in edges.items()})
 
@@ -182,6 +179,6 @@ class Board:
 
 
 def _read_only_links(links: dict[Milepost, dict[Milepost, Link]]) -> dict[Milepost, dict[Milepost, Link]]:
-    for at, ways in links.items():
-        links[at] = ReadOnlyDict(ways)  # One at a time, since these are the bulk of a board's memory.
+    for at, outgoing in links.items():
+        links[at] = ReadOnlyDict(outgoing)  # One at a time, since these are the bulk of a board's memory.
     return ReadOnlyDict(links)

@@ -1,4 +1,4 @@
-"""The shape of a board file (format 1) and of a deck file."""
+"""The schema of a board file (format 1) and of a deck file."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""The base class of every player, and how one is found by name."""
+"""The base class of every bot, and how a bot is found by name."""
 
 import importlib.util
 import random
@@ -26,12 +26,12 @@ _CALLERS = ("crayonrails", "contextlib", "importlib", "_frozen_importlib", "_fro
 
 
 class Budget(NamedTuple):
-    """How long a bot that looks ahead may think. With neither limit it uses its own default."""
+    """How long a searching bot may think. If neither limit is set, the bot uses its default."""
 
     seconds: float | None = None
     """Wall time for a turn."""
     samples: int | None = None
-    """Positions to value in a decision. Unlike time, this gives the same game on any machine."""
+    """Positions to evaluate for a decision. Unlike time, this gives the same game on any machine."""
 
 
 OWN_BUDGET = Budget()
@@ -41,32 +41,34 @@ class Bot(ABC):
     """Subclass it and write `act`. One object plays one seat of one game, in the arena or over a socket."""
 
     rng: random.Random = random.Random()
-    """The bot's own random stream. With it, the same seed gives the same game."""
+    """The bot's own random stream. Use it so that the same seed gives the same game."""
 
     explain: Explain | None = None
-    """Set when someone wants the reasons for each decision: call it with them, as text or as `Reasons`."""
+    """If it is set, call it with the reasons for each decision, as text or as `Reasons`."""
 
     budget: Budget = OWN_BUDGET
     """From `--think` and `--samples`."""
 
     @classmethod  # noqa: B027
     def warm_up(cls) -> None:
-        """Slow work that is needed once in a process, such as compiling. It runs before a seat is taken."""
+        """Does slow work that a process needs once, such as compiling. It runs before the bot takes a seat."""
 
     def prepare(self, board: Board) -> None:  # noqa: B027
         """Called once before the first `act`."""
 
     @abstractmethod
     def act(self, view: View) -> Action:
-        """The next action. It is called again and again until the turn is over."""
+        """Returns the next action. It is called repeatedly until the turn is over."""
 
 
 class BotType(NamedTuple):
+    """A bot class with its name and budget. Calling it makes a bot."""
+
     name: str
     cls: type[Bot]
     budget: Budget = OWN_BUDGET
     file: Path | None = None
-    """The user's file that it comes from."""
+    """The user's file that defines the bot, if any."""
 
     def __call__(self) -> Bot:
         bot = self.cls()
@@ -78,7 +80,7 @@ class BotType(NamedTuple):
 
 
 BotLoader = Callable[[str, Path], BotType]
-"""Makes a bot of what the user typed. A path in it starts from the given folder."""
+"""Loads the bot that the user named. Relative paths start from the given folder."""
 
 BOTS = PluginGroup[type[Bot]]("bot")
 BOT_KINDS = PluginGroup[BotLoader]("bot_kind")
@@ -86,7 +88,7 @@ BOT_KINDS = PluginGroup[BotLoader]("bot_kind")
 
 
 def seated(bot: Bot, seed: int, seat: int, explain: Explain | None = None) -> Bot:
-    """Gives a new bot its random stream."""
+    """Gives a new bot the random stream for its seat, and its `explain` callback."""
     bot.rng = random_stream(seed, "bot", seat)
     bot.explain = explain
     return bot
@@ -103,7 +105,7 @@ def own_traceback(error: BaseException) -> str:
 
 @contextmanager
 def showing_failure(what: str) -> Iterator[None]:
-    """For a bot's code that runs before any game: prints its traceback, and raises a one-line error."""
+    """Wraps a bot's code that runs before a game. An exception is printed, and becomes a one-line `BadInput`."""
     try:
         yield
     except BadInput:
@@ -114,24 +116,24 @@ def showing_failure(what: str) -> Iterator[None]:
 
 
 def installed_bot(name: str) -> BotType:
-    """A bot of the entry-point group `crayonrails.bots`. Never opens a path, so `name` may come from the network."""
-    bots = BOTS
-    name = bots.names.resolve(name)
+    """A bot from the entry points `crayonrails.bots`. No path is opened, so `name` may come from the network."""
+    name = BOTS.names.resolve(name)
     with showing_failure(f"importing the bot {name!r}"):
-        cls = bots.load(name)
+        cls = BOTS.load(name)
     if not _is_bot(cls):
-        raise BadInput(f"the entry point of the bot {name!r} is no subclass of crayonrails.Bot that defines act")
+        raise BadInput(f"the entry point of the bot {name!r} is not a subclass of crayonrails.Bot that defines act")
     return BotType(name, cls)
 
 
 def find_bot(name: str, folder: Path = Path(), budget: Budget = OWN_BUDGET) -> BotType:
-    """An installed bot, `path.py:Class` or `profile.toml`. For the local command line only: it runs the file."""
+    """An installed bot, `path.py:Class` or `profile.toml`. This runs the file, so `name` must not be remote."""
+    lowered = name.strip().lower()
     for suffix in BOT_KINDS.installed:
-        if name.strip().lower().endswith(suffix):
+        if lowered.endswith(suffix):
             return BOT_KINDS.load(suffix)(name, folder)._replace(budget=budget)
     file, _, class_name = name.strip().rpartition(":")
     if not file.strip().lower().endswith(".py"):
-        if name.strip().lower().endswith(".py"):
+        if lowered.endswith(".py"):
             raise BadInput(f"{name}: name the bot's class too, as in {name}:MyBot")
         return installed_bot(name)._replace(budget=budget)
     path = (folder / typed_path(file)).absolute()
@@ -143,7 +145,7 @@ def find_bot(name: str, folder: Path = Path(), budget: Budget = OWN_BUDGET) -> B
 
 @cache
 def _bots_in(path: Path) -> dict[str, type[Bot]]:
-    # A private name, so that a user's agent.py or maps.py hides no package.
+    # The name is private so that a user's agent.py or maps.py cannot shadow a package.
     module_name = f"_crayonrails_bot_{len(sys.modules)}"
     spec = importlib.util.spec_from_file_location(module_name, path)
     if not path.is_file() or spec is None or spec.loader is None:

@@ -1,4 +1,4 @@
-"""What an action brought about, as the referee reports it. Messages and logs tag each by `type`."""
+"""The results of an action, as the referee reports them. Messages and logs tag each event by `type`."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -66,13 +66,13 @@ class Delivered(_SeatEvent, frozen=True):
 
 
 class Discarded(_SeatEvent, frozen=True):
-    """A card left the hand. It is null to those who may not see the hand (R6)."""
+    """A card left the hand. `card` is null to those who may not see the hand (R6)."""
 
     card: Card | None
 
 
 class Drew(_SeatEvent, frozen=True):
-    """A card came last into the hand. It is null to those who may not see the hand (R6)."""
+    """A card joined the end of the hand. `card` is null to those who may not see the hand (R6)."""
 
     card: Card | None
 
@@ -181,7 +181,7 @@ Event = (
 
 
 def without_rivals_cards(events: Iterable[Event], seat: int | None) -> list[Event]:
-    """The events as `seat` sees them when hands are closed (R6). A watcher's seat is None."""
+    """The events as `seat` sees them when hands are closed (R6). A spectator's seat is None."""
     return [
         type(event)(event.seat, None) if isinstance(event, Drew | Discarded) and event.seat != seat else event
         for event in events

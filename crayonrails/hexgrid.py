@@ -15,7 +15,7 @@ def edge_between(a: Milepost, b: Milepost) -> Edge:
 
 
 def neighbours(at: Milepost) -> tuple[Milepost, ...]:
-    """The six places round `at`, clockwise from the east, whether or not a board has them."""
+    """The six grid points round `at`, clockwise from the east, whether or not the board has mileposts there."""
     col, row = at
     right = col + row % 2
     return (
@@ -35,12 +35,12 @@ def hex_distance(a: Milepost, b: Milepost) -> int:
 
 
 def within(centres: Iterable[Milepost], radius: int) -> set[Milepost]:
-    """Every place at most `radius` steps from one of `centres`."""
+    """Every grid point at most `radius` steps from one of `centres`."""
     area = set(centres)
-    rim = area
+    frontier = area
     for _ in range(radius):
-        rim = {near for at in rim for near in neighbours(at)} - area
-        area = area | rim
+        frontier = {near for at in frontier for near in neighbours(at)} - area
+        area = area | frontier
     return area
 
 

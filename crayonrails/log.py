@@ -23,15 +23,15 @@ from crayonrails.names import composed
 from crayonrails.system.files import check_json_size, located, read_bytes
 
 MAX_LOG_BYTES = 512 * 2**20
-"""It holds a header and six seats' actions and reasons, each at its limit, so every log that is written can be read."""
+"""Enough for a header and six seats' actions and reasons at their limits, so that every log written can be read."""
 MAX_LINES = 5_000_000
 """No action's line is shorter than 90 bytes, so six seats cannot write this many."""
 MAX_LINE_BYTES = 80 * 2**20
 MAX_BYTES_A_SEAT = 64 * 2**20
-"""Without reasons. A player whose actions fill this much forfeits."""
+"""A player forfeits when its lines, without their reasons, reach this size."""
 MAX_REASONS_BYTES = 8192
-"""For one action, as compact JSON."""
-MAX_REASONS_BYTES_A_SEAT = 4 * 2**20
+"""The limit for one action, as compact JSON."""
+MAX_REASONS_BYTES_PER_SEAT = 4 * 2**20
 
 _Label = Annotated[str, Meta(max_length=200)]
 
@@ -42,7 +42,7 @@ class Seat(Struct, frozen=True):
 
 
 class Header(Struct, frozen=True, forbid_unknown_fields=True):
-    """It holds neither the seed nor the deck's order. `cards` is a deck file's cards, sorted, if one was used."""
+    """A log's first line. It reveals neither the seed nor the deck's order: a deck file's `cards` are sorted."""
 
     format: Literal[1]
     board: BoardFile
@@ -64,7 +64,7 @@ class Refused(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """`hints` are those that the seat had from the server since its last action."""
+    """One action. `hints` counts the server's hints to this seat since its last action."""
 
     seat: int
     action: Action
@@ -82,7 +82,7 @@ class LogSink(Protocol):
 
 
 class Log(NamedTuple):
-    """`entries` are paired with their line numbers. `intact` is whether the header matches its digest."""
+    """`entries` are paired with their line numbers. `intact` says whether the header matches its digest."""
 
     header: Header
     header_line: int
@@ -92,8 +92,8 @@ class Log(NamedTuple):
     """The number of a last line that was cut short."""
 
 
-class _Entries(Sequence[tuple[int, Entry]]):
-    """Keeps a log's text and decodes a line when it is asked for, since decoded lines take six times the memory."""
+class _LazyEntries(Sequence[tuple[int, Entry]]):
+    """Keeps a log's text and decodes each line on demand, since decoded lines take six times the memory."""
 
     def __init__(self, data: bytes, decomposed: bool) -> None:
         self._data, self._decomposed = data, decomposed
@@ -112,10 +112,10 @@ class _Entries(Sequence[tuple[int, Entry]]):
     @overload
     def __getitem__(self, index: int) -> tuple[int, Entry]: ...
     @overload
-    def __getitem__(self, index: slice) -> "_Entries": ...
-    def __getitem__(self, index: int | slice) -> "tuple[int, Entry] | _Entries":
+    def __getitem__(self, index: slice) -> "_LazyEntries": ...
+    def __getitem__(self, index: int | slice) -> "tuple[int, Entry] | _LazyEntries":
         if isinstance(index, slice):
-            part = _Entries(self._data, self._decomposed)
+            part = _LazyEntries(self._data, self._decomposed)
             part._numbers, part._starts = self._numbers[index], self._starts[index]
             return part
         return self._numbers[index], self._entry_at(self._starts[index])
@@ -159,7 +159,7 @@ def parse_log(data: bytes) -> Log:
     header_line, start = first
     with _reading(header_line, "the header"):
         header, intact, decomposed = _read_header(_line_at(data, start))
-    entries, torn_line = _Entries(data, decomposed), None
+    entries, torn_line = _LazyEntries(data, decomposed), None
     for number, start in lines:
         try:
             entries.add(number, start)
@@ -188,7 +188,7 @@ def _line_at(data: bytes, start: int) -> str:
 
 
 def _is_torn(line: bytes) -> bool:
-    """A line that has its ending was written whole, unless it is the start of one and an editor ended it."""
+    """Whether a last line was cut short. An editor may have added a line ending after the cut."""
     try:
         msgspec.json.decode(line.rstrip(), type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -198,7 +198,7 @@ def _is_torn(line: bytes) -> bool:
 
 def _read_header(line: str) -> tuple[Header, bool, bool]:
     """The header, whether it matches its digest, and whether its accents were decomposed after it was written."""
-    fields = _plain(line)
+    fields = _decode_object(line)
     if isinstance(version := fields.get("format"), int) and version != 1:
         raise BadInput(f"log format {version} is unknown; this release reads 1")
     digest = as_found = _digest(fields)
@@ -209,17 +209,19 @@ def _read_header(line: str) -> tuple[Header, bool, bool]:
 
 
 def _read_entry(line: str, decomposed: bool) -> Entry:
-    """A log as written is not composed: an action that spelt a name in the other way was refused for it."""
-    return msgspec.convert(_composed(_plain(line)), Entry) if decomposed else msgspec.json.decode(line, type=Entry)
+    """Composes accents only if the whole log was decomposed, since an action may have been refused for them."""
+    return (
+        msgspec.convert(_composed(_decode_object(line)), Entry) if decomposed else msgspec.json.decode(line, type=Entry)
+    )
 
 
-def _plain(line: str) -> dict[str, Any]:
+def _decode_object(line: str) -> dict[str, Any]:
     check_json_size(line)
     return msgspec.json.decode(line, type=dict)
 
 
 def _composed(value: Any) -> Any:
-    """It changes lists in place, since they are the bulk of a board."""
+    """Composes the accents in a JSON value. Lists are changed in place, since they are the bulk of a board."""
     if isinstance(value, dict):
         return {composed(key): _composed(part) for key, part in value.items()}
     if isinstance(value, list):
@@ -242,5 +244,5 @@ def _reading(number: int, part: str) -> Iterator[None]:
 
 
 def _digest(header: dict[str, Any]) -> str:
-    """Shows a change to a part of the header that no action touches, such as a card that was never drawn."""
+    """Reveals a change to a part of the header that no action touches, such as a card that was never drawn."""
     return hashlib.sha256(msgspec.json.encode(header | {"digest": ""}, order="sorted")).hexdigest()

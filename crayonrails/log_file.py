@@ -1,4 +1,4 @@
-"""The file of `match --log`."""
+"""The file that `match --log` writes."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from crayonrails.system.line_file import LineFile
 
 
 class LogFile:
-    """A new file grows as the game is played. One that exists is replaced only by the log of a whole game."""
+    """A new file grows as the game is played. An existing file is replaced only once the game is over."""
 
     def __init__(self, path: Path, overwrite: bool) -> None:
         self._path, self._overwrite = path, overwrite
@@ -32,14 +32,14 @@ class LogFile:
         self._unwritten.clear()
 
     def finish(self) -> None:
-        """The game is over. This returns once its log is on the disk."""
+        """Call this when the game is over. It returns once the whole log is on the disk."""
         if self._file:
             self._file.sync()
         else:
             write_output(self._path, b"\n".join([*self._unwritten, b""]), overwrite=True)
 
     def close(self) -> None:
-        """Raises the error that stopped the game, since the players heard only that their server had failed."""
+        """Raises any write error that stopped the game, since the players were told only that the server failed."""
         if self._file:
             self._file.close()
         if self._failure:

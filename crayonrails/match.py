@@ -1,4 +1,4 @@
-"""A game with its seats, its count of refusals and its log. The server, the arena and replay each run one."""
+"""A game with its seats, its counts of refusals and its log. The server, the arena and replay all use it."""
 
 from collections.abc import Sequence
 
@@ -12,12 +12,12 @@ from crayonrails.boardfile import DeckCard
 from crayonrails.display.reasons import Reasons
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Ending, Event
-from crayonrails.log import MAX_REASONS_BYTES_A_SEAT, Entry, Header, LogSink, Refused, Seat, make_header, write_line
+from crayonrails.log import MAX_REASONS_BYTES_PER_SEAT, Entry, Header, LogSink, Refused, Seat, make_header, write_line
 from crayonrails.referee.game import Game, new_deck
 
 
 class Standing(Struct, frozen=True):
-    """`resigned` is true of any player who has left the game, and `cause` says why. `hints` were asked of a server."""
+    """A player's result. `resigned` is true for any player who left, `cause` says why, and `hints` is a count."""
 
     name: str
     bot: str
@@ -39,19 +39,19 @@ class Result(Struct, frozen=True):
 
 class Match:
     def __init__(self, game: Game, seats: Sequence[Seat], log: LogSink | None = None) -> None:
-        """Goes on with `game`. `log`, if given, already holds what came before."""
+        """Continues `game`. If `log` is given, it already holds the game so far."""
         self.game = game
         self.seats = tuple(seats)
         self.log = log
         self.second_log: LogSink | None = None
-        """It gets the same lines as `log`."""
+        """A second sink, which gets the same lines as `log`."""
         self.refused_actions = [0] * len(seats)
         self.causes: list[Cause | None] = [None] * len(seats)
         self.hints = [0] * len(seats)
         self.logged_bytes = [0] * len(seats)
-        """What each seat's lines take without their reasons. Counted with no log too, so that play is the same."""
+        """The size of each seat's lines without reasons. It is counted even with no log, so that play is the same."""
         self._stacked: Sequence[DeckCard] | None = None
-        self._bytes_of_reasons = [0] * len(seats)
+        self._reasons_bytes = [0] * len(seats)
 
     @classmethod
     def begin(
@@ -73,17 +73,14 @@ class Match:
         return make_header(self.game.board, self.seats, self._stacked, self.game.deal)
 
     def submit(self, seat: int, action: Action, reasons: Reasons | None = None, hints: int = 0) -> list[Event]:
-        """As `Game.apply`. The action, even a refused one, is in the log before this returns or raises.
-
-        `hints` are those that the seat has had since its last action.
-        """
+        """Like `Game.apply`, but also logs the action, even a refused one, with the `hints` given since the last."""
         if not 0 <= seat < len(self.seats):
             raise BadInput(f"the game has no seat {seat}")
         action = well_formed(action)
         if reasons:
-            # A bot that says too much loses its say, so that the log stays within the size that can be read.
-            self._bytes_of_reasons[seat] += len(msgspec.json.encode(reasons))
-            reasons = reasons if self._bytes_of_reasons[seat] <= MAX_REASONS_BYTES_A_SEAT else None
+            # Reasons beyond the seat's limit are dropped, so that the log stays small enough to be read.
+            self._reasons_bytes[seat] += len(msgspec.json.encode(reasons))
+            reasons = reasons if self._reasons_bytes[seat] <= MAX_REASONS_BYTES_PER_SEAT else None
         try:
             events = self.game.apply(seat, action)
         except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Names as people type them: letter case, spacing and the way an accent is composed do not matter."""
+"""Matches names as people type them: letter case, spacing and the composition of accents do not matter."""
 
 import difflib
 import unicodedata
@@ -11,15 +11,15 @@ from crayonrails.errors import BadInput
 T = TypeVar("T")
 
 MAX_NAME_LENGTH = 80
-_LONGEST_TYPED = 8 * MAX_NAME_LENGTH
+_MAX_INPUT_LENGTH = 8 * MAX_NAME_LENGTH
 """No name is this long in any spelling, and composing a long run of accents takes quadratic time."""
-_MOST_COMPARED = 2000
-"""Known names that are tried as a suggestion."""
+_MAX_CANDIDATES = 2000
+"""The most known names that are compared in search of a suggestion."""
 
 
 def composed(name: str) -> str:
-    """With each accent and its letter as one character, where Unicode has one."""
-    return unicodedata.normalize("NFC", name) if len(name) <= _LONGEST_TYPED else name
+    """The NFC form, in which a letter and its accent are one character where Unicode has one."""
+    return unicodedata.normalize("NFC", name) if len(name) <= _MAX_INPUT_LENGTH else name
 
 
 def clean_name(name: str, kind: str) -> str:
@@ -35,7 +35,7 @@ def clean_name(name: str, kind: str) -> str:
 def fold(name: str) -> str:
     """A key that is equal for all spellings of one name."""
     spaced = " ".join(name.replace("_", " ").replace("-", " ").split())
-    return unicodedata.normalize("NFKC", spaced[:_LONGEST_TYPED]).casefold()
+    return unicodedata.normalize("NFKC", spaced[:_MAX_INPUT_LENGTH]).casefold()
 
 
 class Names:
@@ -53,12 +53,12 @@ class Names:
         return fold(typed) in self._by_key
 
     def resolve(self, typed: str) -> str:
-        """The known name that `typed` spells. Raises `BadInput` with the nearest one otherwise."""
+        """The known name that `typed` spells. If there is none, raises `BadInput` with a suggestion."""
         key = fold(typed)
         if key in self._by_key:
             return self._by_key[key]
         problem = f"unknown {self._kind} {typed[:MAX_NAME_LENGTH]!r}"
-        if near := difflib.get_close_matches(key[:MAX_NAME_LENGTH], islice(self._by_key, _MOST_COMPARED), n=1):
+        if near := difflib.get_close_matches(key[:MAX_NAME_LENGTH], islice(self._by_key, _MAX_CANDIDATES), n=1):
             raise BadInput(f"{problem}; did you mean {self._by_key[near[0]]!r}?")
         if 0 < len(self._by_key) <= 20:
             raise BadInput(f"{problem}; choose from {', '.join(self._by_key.values())}")
@@ -71,7 +71,7 @@ class Names:
 
 
 def numbered(names: Iterable[str]) -> list[str]:
-    """Makes names distinct: swift, swift becomes swift, swift-2."""
+    """Makes names distinct by numbering the repeats: a second swift becomes swift-2."""
     distinct: dict[str, None] = {}
     for name in names:
         candidate, count = name, 1

@@ -8,7 +8,7 @@ from crayonrails.errors import BadInput
 from crayonrails.names import Names
 
 WEIGHTS_VARIABLE = "CRAYONRAILS_WEIGHTS"
-"""This variable names a folder of learned weights, which the installed bots use in place of their own."""
+"""This environment variable names a folder of learned weights, which the installed bots use in place of theirs."""
 
 T = TypeVar("T")
 
@@ -37,9 +37,9 @@ class PluginGroup(Generic[T]):
     def packages(self) -> set[str]:
         return {entry.module.partition(".")[0] for entry in self._entries.values()}
 
-    def name_of(self, offered: type) -> str:
-        path = f"{offered.__module__}:{offered.__name__}"
-        return next((name for name, entry in self._entries.items() if entry.value == path), offered.__name__)
+    def name_of(self, cls: type) -> str:
+        path = f"{cls.__module__}:{cls.__name__}"
+        return next((name for name, entry in self._entries.items() if entry.value == path), cls.__name__)
 
     def load(self, name: str) -> T:
         return cast(T, self._entries[self.names.resolve(name)].load())

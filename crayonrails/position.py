@@ -1,4 +1,4 @@
-"""The state of a game apart from its track and its deck. Messages carry it as it is."""
+"""The state of a game apart from its track and its deck. Messages carry it unchanged."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,10 +12,10 @@ class Player(Struct):
     cash: int
     train: str
     hand: tuple[Card, ...] = ()
-    """Empty to those who may not see it (R6)."""
+    """Empty for those who may not see it (R6)."""
     at: Milepost | None = None
     came_from: Milepost | None = None
-    """Where the train's last step began: going there next is turning back (R13)."""
+    """Where the train's last step began. Going there next counts as reversing (R13)."""
     loads: tuple[str, ...] = ()
     debt: int = 0
     turns_to_lose: int = 0
@@ -29,15 +29,15 @@ class Turn(Struct):
     seat: int
     steps_left: int = 0
     lost: bool = False
-    """A derailment takes this turn (R38)."""
+    """Whether the turn is lost to a derailment (R38)."""
     acted: bool = False
     may_cross: bool = False
-    """The train stood on the board when the turn began and has not moved since (R17)."""
+    """Whether the train was on the board when the turn began and has not moved since (R17)."""
     half_rate: bool = False
     rent_paid: tuple[int, ...] = ()
-    """The seats whose track is paid for."""
+    """The seats that have been paid rent this turn."""
     building: bool = False
-    """Operating is over (R8)."""
+    """Whether the player has begun building, which ends operating (R8)."""
     spent: int = 0
     major_exits: int = 0
     train_changed: bool = False

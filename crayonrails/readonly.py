@@ -1,4 +1,4 @@
-"""A dict and a list that cannot be changed, for what games and bots share. A copy of one is a plain dict or list."""
+"""An immutable dict and list, for what games and bots share. Copying one gives a plain dict or list."""
 
 from typing import Any, NoReturn, TypeVar
 
@@ -28,7 +28,7 @@ class ReadOnlyList(list[V]):
 
 
 def read_only(value: V) -> V:
-    """The same value, with each dict and list in it read-only."""
+    """The same value, with every dict and list inside it made immutable."""
     frozen: Any = value
     if isinstance(value, dict):
         frozen = ReadOnlyDict({key: read_only(part) for key, part in value.items()})

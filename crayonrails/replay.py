@@ -22,9 +22,9 @@ from crayonrails.referee.game import Game, cards_in_play
 from crayonrails.system.files import located
 
 MAX_CPU_SECONDS = 60.0
-"""A real game takes well under one. A log can be made whose every line is slow to check."""
-CPU_SECONDS_AN_ACTION = 0.001
-"""Allowed on top of that, so that the longest game can be replayed."""
+"""A real game takes well under a second, but a log can be crafted so that every line is slow to check."""
+CPU_SECONDS_PER_ACTION = 0.001
+"""An allowance on top of that, so that the longest game can be replayed."""
 
 
 def rules_of(header: Header) -> dict[str, Any]:
@@ -32,11 +32,11 @@ def rules_of(header: Header) -> dict[str, Any]:
     return {"right_of_access": "section"} | header.rules
 
 
-class _Budget:
-    """Counts the referee's CPU time, and not the caller's between two steps."""
+class _CpuLimit:
+    """Counts the referee's CPU time, but not the caller's between two steps."""
 
     def __init__(self, actions: int) -> None:
-        self._left = self._limit = MAX_CPU_SECONDS + CPU_SECONDS_AN_ACTION * actions
+        self._left = self._limit = MAX_CPU_SECONDS + CPU_SECONDS_PER_ACTION * actions
         self._deadline = 0.0
 
     @contextmanager
@@ -52,12 +52,12 @@ class _Budget:
 
 
 class _RecordedDeck(Deck):
-    """Deals the cards that the log names, provided that they are still in the pile, which it keeps sorted."""
+    """Deals the cards that the log names, after checking that each is still in the pile, which is kept sorted."""
 
-    def __init__(self, cards: Iterable[DeckCard], budget: _Budget) -> None:
+    def __init__(self, cards: Iterable[DeckCard], cpu_limit: _CpuLimit) -> None:
         super().__init__((), random.Random(0))
         self._expected: deque[DeckCard | None] = deque()
-        self._budget = budget
+        self._cpu_limit = cpu_limit
         self.shuffle_in(cards)
 
     def shuffle_in(self, cards: Iterable[DeckCard] = ()) -> None:
@@ -67,7 +67,7 @@ class _RecordedDeck(Deck):
         self._expected = deque(e.card for e in events if isinstance(e, Drew | EventDrawn | EventSetAside))
 
     def draw(self) -> DeckCard:
-        self._budget.check()  # One action may draw thousands of events.
+        self._cpu_limit.check()  # One action may draw thousands of events.
         card = self._expected.popleft() if self._expected else None
         if card is None:
             raise BadInput("the referee draws a card here, and the log shows none")
@@ -78,29 +78,29 @@ class _RecordedDeck(Deck):
 
 
 class Replay:
-    """Raises `BadInput`, with the line, where the log and the referee disagree."""
+    """Raises `BadInput`, with the line number, wherever the log and the referee disagree."""
 
     def __init__(self, log: Log, board: Board | None = None) -> None:
-        """`board` is the header's, if it is at hand."""
+        """Pass the header's `board` if it is already loaded."""
         self.log = log
         header = log.header
-        self._budget = _Budget(len(log.entries))
-        with located(f"line {log.header_line}"), self._budget.running():
+        self._cpu_limit = _CpuLimit(len(log.entries))
+        with located(f"line {log.header_line}"), self._cpu_limit.running():
             board = board or Board(header.board, rules_of(header))
             stacked = None if header.cards is None else board.checked_deck(header.cards)
-            self._deck = _RecordedDeck(cards_in_play(board, stacked), self._budget)
+            self._deck = _RecordedDeck(cards_in_play(board, stacked), self._cpu_limit)
             self._deck.expect(header.deal)
             self.match = Match(Game(board, len(header.seats), self._deck), header.seats)
             _compare(header.deal, self.match.game.deal)
 
     def steps(self) -> Iterator[Entry]:
-        """Yields each entry once `match` has taken it."""
+        """Yields each entry after applying it to `match`."""
         for number, entry in self.log.entries:
             self.take(number, entry)
             yield entry
 
     def take(self, line: int, entry: Entry) -> None:
-        with located(f"line {line}"), self._budget.running():
+        with located(f"line {line}"), self._cpu_limit.running():
             self._deck.expect(entry.events)
             redo(self.match, entry)
 
@@ -119,11 +119,8 @@ def redo(match: Match, entry: Entry) -> None:
     try:
         events = match.submit(entry.seat, entry.action, entry.reasons, entry.hints)
     except Refusal as refusal:
-        if (
-            entry.events
-            or not entry.refused
-            or (entry.refused.rule, entry.refused.code) != (refusal.rule, refusal.code)
-        ):
+        logged = entry.refused and (entry.refused.rule, entry.refused.code)
+        if entry.events or logged != (refusal.rule, refusal.code):
             raise BadInput(f"the referee refuses this action ({refusal})") from None
         return
     if entry.refused is not None:
@@ -132,9 +129,9 @@ def redo(match: Match, entry: Entry) -> None:
 
 
 def _compare(logged: list[Event], refereed: list[Event]) -> None:
-    for theirs, ours in zip_longest(logged, refereed):
-        if theirs != ours:
-            raise BadInput(f"the log has {_json(theirs)} where the referee gives {_json(ours)}")
+    for in_log, from_referee in zip_longest(logged, refereed):
+        if in_log != from_referee:
+            raise BadInput(f"the log has {_json(in_log)} where the referee gives {_json(from_referee)}")
 
 
 def _json(value: object) -> str:

@@ -23,8 +23,8 @@ CROSSGRADE_PRICE = 5  # R34
 TIE_RAISE = 50  # R45
 LOAN_LIMIT = 20  # R51
 FERRY_STEPS = 10
-"""For routers: about what the stop at a ferry and the turn at half rate cost in time."""
-_TOP_SPEED = 100
+"""For routers: roughly the steps lost by stopping at a ferry and running a turn at half rate."""
+_MAX_SPEED = 100
 
 Money = Annotated[int, Meta(ge=0, le=100_000)]
 
@@ -32,7 +32,7 @@ Money = Annotated[int, Meta(ge=0, le=100_000)]
 class Train(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     loads: Annotated[int, Meta(ge=1, le=10)]
-    speed: Annotated[int, Meta(ge=2, le=_TOP_SPEED)]
+    speed: Annotated[int, Meta(ge=2, le=_MAX_SPEED)]
     upgrades: tuple[str, ...] = ()
     crossgrades: tuple[str, ...] = ()
 
@@ -78,7 +78,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
         return (2 if size == "small" else 3) - self.honeymoon
 
     def allows_discard(self, cards_left: int) -> bool:
-        """R53: not near the end of a sudden-death game."""
+        """Discarding is forbidden near the end of a sudden-death game (R53)."""
         return not self.sudden_death or cards_left >= 12
 
     def halve(self, steps: int) -> int:
@@ -91,13 +91,13 @@ _SWITCH_WORDS = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
 
 def resolve_rules(majors: int, board: Mapping[str, Any], game: Mapping[str, Any]) -> Rules:
-    """The printed rules for a board with `majors` majors, under the board's and then the game's overrides."""
+    """The printed rules for a board with `majors` major cities, overridden by the board and then by the game."""
     overrides = checked_rules(game)
-    layers = [checked_rules(board, settled=overrides), overrides]
+    layers = [checked_rules(board, overridden=overrides), overrides]
     values: dict[str, Any] = {"majors_to_win": max(majors - 1, 0)}
     fast = (layers[0] | layers[1]).get("fast_game") is True
     for layer in layers:
-        # An option is a set of overrides itself, which keys given beside it or after it refine.
+        # `fast_game` is itself a set of overrides. Keys in the same layer or a later one take precedence over it.
         if fast and layer.get("fast_game") is True and values.get("fast_game") is not True:
             values |= _fast_game(values.get("trains", PRINTED_TRAINS))
         values |= layer
@@ -107,13 +107,13 @@ def resolve_rules(majors: int, board: Mapping[str, Any], game: Mapping[str, Any]
     return msgspec.structs.replace(rules, trains=_checked_trains(rules.trains))
 
 
-def checked_rules(typed: Mapping[str, Any], settled: Container[str] = ()) -> dict[str, Any]:
-    """By their proper keys. Two spellings of one key must agree, unless a later layer has `settled` that rule."""
+def checked_rules(typed: Mapping[str, Any], overridden: Container[str] = ()) -> dict[str, Any]:
+    """The rules under their proper keys. Two spellings of a key must agree, unless that key is in `overridden`."""
     rules: dict[str, Any] = {}
     with located("rules"):
         for typed_key, typed_value in typed.items():
             key, value = _checked(typed_key, typed_value)
-            if rules.get(key, value) != value and key not in settled:
+            if rules.get(key, value) != value and key not in overridden:
                 raise BadInput(f"{key} is given twice with different values, the second time as {typed_key!r}")
             rules[key] = value
     return rules
@@ -137,7 +137,7 @@ def parse_overrides(settings: Iterable[str]) -> dict[str, Any]:
 
 
 def _checked(typed_key: str, value: object, *, from_text: bool = False) -> tuple[str, Any]:
-    """The rule's proper key, and its value in the type that `Rules` holds."""
+    """The rule's proper key, and its value converted to the type that `Rules` holds."""
     key = _RULE_NAMES.resolve(typed_key)
     try:
         return key, getattr(msgspec.convert({key: msgspec.to_builtins(value)}, Rules, strict=not from_text), key)
@@ -150,16 +150,16 @@ def _allowed_values(key: str) -> str:
     match msgspec.inspect.type_info(get_type_hints(Rules, include_extras=True)[key]):
         case msgspec.inspect.BoolType():
             return "true or false"
-        case msgspec.inspect.IntType(ge=least, le=most):
-            return f"a whole number from {least} to {most}"
+        case msgspec.inspect.IntType(ge=low, le=high):
+            return f"a whole number from {low} to {high}"
         case msgspec.inspect.LiteralType(values=words):
             return " or ".join(sorted(map(str, words)))
     return 'a JSON list of trains, such as [{"name": "Freight", "loads": 2, "speed": 9}]'
 
 
 def _fast_game(trains: Iterable[Train]) -> dict[str, Any]:
-    """R50: 9 becomes 12 and 12 becomes 16."""
-    faster = tuple(msgspec.structs.replace(train, speed=min(train.speed * 4 // 3, _TOP_SPEED)) for train in trains)
+    """The overrides of R50, under which speed 9 becomes 12 and speed 12 becomes 16."""
+    faster = tuple(msgspec.structs.replace(train, speed=min(train.speed * 4 // 3, _MAX_SPEED)) for train in trains)
     return {"start_cash": 70, "majors_to_win": 0, "trains": faster}
 
 

@@ -1,4 +1,4 @@
-"""Who owns which sections and ferries. It follows from the events alone, so a client keeps its own copy."""
+"""Who owns which sections and ferries. This follows from the events alone, so a client can keep its own copy."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,42 +21,42 @@ class Track:
         self.ferry_owners: dict[Edge, tuple[int, ...]] = {}
         """The earlier builder comes first (R18)."""
         self.sections_at: list[dict[Milepost, int]] = [{} for _ in range(players)]
-        """For each seat, how many of its sections and ferries touch each milepost that any does."""
-        # For `referee.access.ways` alone, and hidden from bots since copies share it: the ways left between the
-        # majors, and the sections and ferries changed since, each with its builder or with None for a flood.
+        """For each seat, the mileposts on its track, each with the number of its sections and ferries there."""
+        # The cache of `referee.access` for R56, private because copies share it, and the changes made since it was
+        # updated. Each change is (builder, sections, ferries), and a flood's builder is None.
         self._ways: Any = None
         self._changes: list[tuple[int | None, Sequence[Edge], Sequence[Edge]]] = []
 
     def copy(self) -> "Track":
-        twin = Track(0)
-        twin.owner = self.owner.copy()
-        twin.ferry_owners = self.ferry_owners.copy()
-        twin.sections_at = [touched.copy() for touched in self.sections_at]
-        twin._ways, twin._changes = self._ways, self._changes.copy()
-        return twin
+        track = Track(0)
+        track.owner = self.owner.copy()
+        track.ferry_owners = self.ferry_owners.copy()
+        track.sections_at = [touched.copy() for touched in self.sections_at]
+        track._ways, track._changes = self._ways, self._changes.copy()
+        return track
 
     def with_built(self, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge]) -> "Track":
-        twin = self.copy()
-        twin._lay(seat, sections, ferries)
-        return twin
+        track = self.copy()
+        track._lay(seat, sections, ferries)
+        return track
 
     def with_closed(self, sections: Sequence[Edge], ferries: Sequence[Edge]) -> "Track":
-        """A copy in which nobody can build on these, for counting what would be left."""
-        twin = self.copy()
-        twin.owner |= dict.fromkeys(sections, _NOBODY)
-        twin.ferry_owners |= dict.fromkeys(ferries, (_NOBODY,) * FERRY_OWNERS)
-        return twin
+        """A copy in which nobody can build on these edges and ferries."""
+        track = self.copy()
+        track.owner |= dict.fromkeys(sections, _NOBODY)
+        track.ferry_owners |= dict.fromkeys(ferries, (_NOBODY,) * FERRY_OWNERS)
+        return track
 
     def without(self, seat: int) -> "Track":
         """The track as it would be if `seat` had never built."""
-        twin = Track(len(self.sections_at))
+        track = Track(len(self.sections_at))
         for other in set(range(len(self.sections_at))) - {seat}:
             sections = [edge for edge, owner in self.owner.items() if owner == other]
-            twin._lay(other, sections, [ends for ends, owners in self.ferry_owners.items() if other in owners])
-        return twin
+            track._lay(other, sections, [ends for ends, owners in self.ferry_owners.items() if other in owners])
+        return track
 
     def record(self, event: Event) -> None:
-        """Takes in any event; most change nothing here."""
+        """Applies an event. Only builds and floods change the track."""
         if isinstance(event, Built):
             self._lay(event.seat, [(a, b) if a < b else (b, a) for a, b in pairwise(event.path)], ())
         elif isinstance(event, FerryBuilt):
@@ -71,7 +71,7 @@ class Track:
             self._changes.append((None, event.edges, ()))
 
     def ferry_operator(self, ends: Edge, seat: int) -> int | None:
-        """Whose ferry `seat` would ride: its own, else the earlier builder's (R18)."""
+        """The owner whose ferry `seat` would ride: itself, or else the earlier builder (R18)."""
         owners = self.ferry_owners.get(ends)
         if not owners:
             return None
@@ -95,7 +95,7 @@ class Track:
         return line
 
     def main_line(self, board: Board, seat: int) -> set[Milepost]:
-        """The seat's continuous line with the most majors, and of those the longest. Empty without one."""
+        """The seat's connected line with the most majors, and then the most mileposts. Empty if none has a major."""
         best: tuple[int, int] = (0, 0)
         main: set[Milepost] = set()
         seen: set[Milepost] = set()

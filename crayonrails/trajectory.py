@@ -1,4 +1,4 @@
-"""Walks a log through the referee, with what each player saw before acting."""
+"""Replays a log as a trajectory: each action, with what its player saw before it."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,15 +12,15 @@ from crayonrails.view import Observer, View
 
 class Transition(NamedTuple):
     number: int
-    """Its index in the log's entries."""
+    """The index of `entry` in the log's entries."""
     entry: Entry
     before: Position
     look: Callable[[], View]
-    """The actor's view before it, with the news since that seat's last look. The next look outdates it."""
+    """Makes the actor's view before the action, with the news since that seat's last view, which it outdates."""
 
 
 def transitions(replay: Replay) -> Iterator[Transition]:
-    """The actions that were not refused, each once the referee has taken it."""
+    """Yields each action that was not refused, after the referee has applied it."""
     game, players = replay.match.game, len(replay.log.header.seats)
     observers = [Observer(game.board, players, seat) for seat in range(players)]
     news = game.deal

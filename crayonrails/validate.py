@@ -1,4 +1,4 @@
-"""Checks what a board file's types cannot, and gives every name one spelling."""
+"""Checks what a board file's schema cannot, and gives every name one spelling."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -32,7 +32,7 @@ from crayonrails.names import MAX_NAME_LENGTH, Names, clean_name, fold
 from crayonrails.readonly import ReadOnlyDict
 from crayonrails.rules import HAND_SIZE
 
-_NEARBY = 3
+_SUGGESTION_RADIUS = 3
 
 Named = TypeVar("Named", bound=City | Crossing | Ferry | EventCard)
 
@@ -44,7 +44,6 @@ class BoardValidator:
         self._file = file
         self._errors = ErrorCollector()
         self.terrain = ReadOnlyDict(self._read_terrain())
-        """Each milepost's terrain mark, row by row."""
         if len(file.chips) > MAX_GOODS:
             raise BadInput(f"chips: {len(file.chips):,} goods are more than the limit of {MAX_GOODS}")
         self._goods = self._names("chips", "good", file.chips)
@@ -101,8 +100,8 @@ class BoardValidator:
                 if mark != NO_MILEPOST:
                     terrain[col, row] = mark
                     if mark not in (CLEAR, MOUNTAIN, ALPINE):
-                        mistake = f"{mark!r} at row {row}, column {col} is not '.', '^', 'A' or a space"
-                        self._errors.add("terrain", mistake)
+                        error = f"{mark!r} at row {row}, column {col} is not '.', '^', 'A' or a space"
+                        self._errors.add("terrain", error)
         return terrain
 
     def _names(self, place: str, kind: str, typed: Iterable[str]) -> Names:
@@ -116,9 +115,9 @@ class BoardValidator:
     def _check_mileposts(self, mileposts: Iterable[Milepost]) -> None:
         for at in mileposts:
             if at not in self.terrain:
-                raise BadInput(f"there is no milepost at {show(at)} (column, row): {self._why_none(at)}")
+                raise BadInput(f"there is no milepost at {show(at)} (column, row): {self._why_missing(at)}")
 
-    def _why_none(self, at: Milepost) -> str:
+    def _why_missing(self, at: Milepost) -> str:
         (col, row), rows = at, self._file.terrain
         if not 0 <= row < len(rows):
             why = f"the terrain has {len(rows)} rows, counted from 0"
@@ -126,8 +125,9 @@ class BoardValidator:
             why = f"row {row} has {len(rows[row])} columns, counted from 0"
         else:
             why = "the terrain has a space there"
-        nearby = sorted(within([at], _NEARBY) & self.terrain.keys(), key=lambda near: (hex_distance(at, near), near))
-        return f"{why}; the nearest is {show(nearby[0])}" if nearby else why
+        nearby = within([at], _SUGGESTION_RADIUS) & self.terrain.keys()
+        nearest = min(nearby, key=lambda near: (hex_distance(at, near), near), default=None)
+        return f"{why}; the nearest is {show(nearest)}" if nearest else why
 
     def _edge(self, edge: Edge) -> Edge:
         self._check_mileposts(edge)

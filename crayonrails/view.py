@@ -1,4 +1,4 @@
-"""What a player at the table sees, with the questions that a bot asks of it."""
+"""What a player at the table sees, and the queries that a bot can make of it."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -27,14 +27,13 @@ Location = str | City | Milepost
 """A city, its name, or a milepost."""
 
 TIE_BREAK = 0.001
-"""A cost for each step so small that it only picks the shortest of the cheapest routes."""
+"""A step cost so small that it only selects the shortest of the cheapest routes."""
 
 
 class View(GameState):
-    """One seat's copy of the game. It holds no deck and no seed, and changing it changes no game.
+    """One seat's copy of the game, valid until the bot acts on it. It has no deck or seed, and changes no real game.
 
-    `news` is the events since this seat's last view, and `refusal` the answer to its last action if that was
-    refused. A view is good until the bot has acted on it.
+    `news` holds the events since the seat's last view, and `refusal` says why its last action was refused, if it was.
     """
 
     __slots__ = ("_finders", "news", "refusal", "seat")
@@ -94,7 +93,7 @@ class View(GameState):
         return True
 
     def legal_actions(self) -> list[Action]:
-        """Every kind of legal action but resigning: one move to each milepost in reach, builds of one section."""
+        """The legal actions except resigning, with one move to each milepost in reach and builds of one section."""
         if self.position.ending or self.position.turn.seat != self.seat:
             return []
         legal: list[Action] = [action for action in legal_actions.simple_actions(self) if self.is_legal(action)]
@@ -131,7 +130,7 @@ class View(GameState):
         return self.me.at and self._finder(step_cost).from_train(self.me.at, self._mileposts(to))
 
     def next_build(self, route: Route | None) -> Build | BuildFerry | None:
-        """The most that may be built now of the first gap in `route`, if anything."""
+        """The longest legal build at the start of the first gap in `route`, if any."""
         return next_build(self, self.seat, route, self.is_legal) if route else None
 
     def next_move(self, route: Route | None) -> Move | Cross | None:
@@ -159,7 +158,7 @@ class View(GameState):
 
 
 class Observer:
-    """Follows a game's events for one seat, in process or at the far end of a socket, and makes its views."""
+    """Follows a game's events for one seat and makes its views, in the referee's process or in a client."""
 
     def __init__(self, board: Board, players: int, seat: int) -> None:
         self._board = board
@@ -176,7 +175,7 @@ class Observer:
             self._track.record(event)
         view = View(self._board, position, self._track, self._seat, news, refusal)
         if ways_are_kept(view):
-            ways_of(self._board, self._track)  # Or each copy would have to catch up from the first turn.
-        # The bot gets a copy, so whatever it does to the track, the next event still fits.
+            ways_of(self._board, self._track)  # Otherwise each copy would update the cache from the first turn.
+        # The bot gets a copy, so that it cannot corrupt the track to which later events are applied.
         view.track = self._track.copy()
         return view

@@ -27,21 +27,18 @@ explain_option = click.option(
     "--explain", is_flag=True, help="Print each decision as its task tree, with reasons, on standard error."
 )
 think_option = click.option(
-    "--think",
-    type=click.FloatRange(0, 3600),
-    metavar="SECONDS",
-    help="Time for each turn of a bot that looks ahead.",
+    "--think", type=click.FloatRange(0, 3600), metavar="SECONDS", help="Time for each turn of a bot that looks ahead."
 )
 samples_option = click.option(
     "--samples",
     type=click.IntRange(0, 10**7),
     metavar="COUNT",
-    help="Positions that such a bot values in a decision. Unlike --think, this is reproducible.",
+    help="Positions that such a bot evaluates for a decision. Unlike --think, this is reproducible.",
 )
 
 
 def list_option(*names: str, help: str, default: str = "", **settings: Any) -> Callable[[F], F]:
-    """An option that takes `a,b` and adds up when it is repeated. The command gets a list of the names."""
+    """An option that takes `a,b` and may be repeated. The command gets one list of all the names."""
     return click.option(
         *names,
         multiple=True,
@@ -61,7 +58,7 @@ def chosen_board(board_name: str, rule_settings: tuple[str, ...]) -> "Board":
 
 
 def training_board(board_name: str | None, rule_settings: tuple[str, ...]) -> "Board | None":
-    """None without `--map`, for varied generated boards."""
+    """Like `chosen_board`, but None without `--map`, which means varied generated boards."""
     if rule_settings and not board_name:
         raise BadInput("--rule needs --map, since the default boards vary their own rules")
     return chosen_board(board_name, rule_settings) if board_name else None

@@ -1,4 +1,4 @@
-"""Refuses an option that is given two different values, of which click would silently keep the last."""
+"""Refuses an option that is given twice with different values, where click would silently keep the last."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 
-class _Use(NamedTuple):
-    """One appearance of an option on the command line."""
-
+class _Occurrence(NamedTuple):
     option: click.Option
     name: str
     typed: Any
@@ -20,7 +18,7 @@ class StrictGroup(click.Group):
     """The root of a command tree. It checks the options of every command below it, whatever that command's class."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not ctx.resilient_parsing:  # A shell that completes a line wants no errors.
+        if not ctx.resilient_parsing:  # Shell completion must not raise errors.
             _check_repeats(ctx, args)
         return super().parse_args(ctx, args)
 
@@ -34,8 +32,8 @@ def _check_repeats(context: click.Context, args: list[str]) -> None:
         _check_repeats(click.Context(subcommand, context, rest[0]), rest[1:])
 
 
-def _check_agreement(context: click.Context, uses: list[_Use]) -> None:
-    """Values are compared as their type reads them. They are not shown, since one may be a secret."""
+def _check_agreement(context: click.Context, uses: list[_Occurrence]) -> None:
+    """Values are compared after conversion to their type. They are not shown, since one may be a secret."""
     first, *others = uses
     for use in others:
         if use.name != first.name:
@@ -45,20 +43,19 @@ def _check_agreement(context: click.Context, uses: list[_Use]) -> None:
             raise click.UsageError(f"{use.name} is given two different values; pass it once")
 
 
-def _collect(command: click.Command, args: list[str]) -> tuple[dict[str, list[_Use]], list[str]]:
-    """Each use of a single-valued option, by the parameter that it sets, and the arguments that are left.
+def _collect(command: click.Command, args: list[str]) -> tuple[dict[str, list[_Occurrence]], list[str]]:
+    """The occurrences of each single-valued option, and the remaining arguments.
 
-    Click does the parsing, for a twin of the command whose options keep every value. Other mistakes are left to the
-    command itself.
+    Click parses them for a copy of the command whose options keep every value. The real command reports other errors.
     """
     forms = {f"form_{number}": form for number, form in enumerate(_forms(command))}
-    twins: list[click.Parameter] = [
+    collectors: list[click.Parameter] = [
         click.Option([*names, key], multiple=True, is_flag=True)
         if option.is_flag or option.count
         else click.Option([*names, key], multiple=True, nargs=option.nargs)
         for key, (option, names) in forms.items()
     ]
-    parsed = click.Command(None, params=twins, add_help_option=False).make_context(
+    parsed = click.Command(None, params=collectors, add_help_option=False).make_context(
         None,
         list(args),
         resilient_parsing=True,
@@ -69,7 +66,7 @@ def _collect(command: click.Command, args: list[str]) -> tuple[dict[str, list[_U
     for key, (option, names) in forms.items():
         if not (option.multiple or option.count):
             for typed in parsed.params[key] or ():
-                given[option.name].append(_Use(option, max(names, key=len), typed))
+                given[option.name].append(_Occurrence(option, max(names, key=len), typed))
     return given, parsed.args
 
 

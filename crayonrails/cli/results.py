@@ -1,4 +1,4 @@
-"""Prints how a game stands, for `match`, `connect` and `replay`."""
+"""Prints a game's result, for `match`, `connect` and `replay`."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""`rules`."""
+"""The `rules` command."""
 
 import click
 

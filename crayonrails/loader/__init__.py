@@ -1,1 +1,1 @@
-"""From a name or a file to a checked board or deck."""
+"""Loads a validated board or deck from a name or a file."""

@@ -18,7 +18,7 @@ BOARDS = PluginGroup[Callable[[str], BoardFile]]("board")
 
 
 def load_board(name_or_path: str | Path = DEFAULT_BOARD, overrides: Mapping[str, Any] | None = None) -> Board:
-    """An installed board such as `simple` or `generated:7`, or a board file, under the game's own rules."""
+    """An installed board such as `simple` or `generated:7`, or a board file, with `overrides` on its rules."""
     path = board_path(name_or_path)
     if path is None:
         return installed_board(str(name_or_path).strip(), overrides)
@@ -30,7 +30,7 @@ def load_board(name_or_path: str | Path = DEFAULT_BOARD, overrides: Mapping[str,
 
 
 def board_path(name_or_path: str | Path) -> Path | None:
-    """None for what is meant as an installed board's name."""
+    """The path of a board file, or None if the text is meant as an installed board's name."""
     path = typed_path(name_or_path)
     installed = isinstance(name_or_path, str) and name_or_path.partition(":")[0] in BOARDS.names
     with located(path):
@@ -39,10 +39,7 @@ def board_path(name_or_path: str | Path) -> Path | None:
 
 
 def installed_board(name: str, overrides: Mapping[str, Any] | None = None) -> Board:
-    """Never opens a path, so `name` may come from the network.
-
-    A board's entry point is a function from the text after the first colon to a `BoardFile`.
-    """
+    """No path is opened, so `name` may come from the network. The entry point gets the text after the first colon."""
     family, _, argument = name.partition(":")
     return Board(BOARDS.load(family)(argument.strip()), overrides)
 

@@ -1,4 +1,4 @@
-"""Reads JSON values as a board or a deck. Where they do not fit, it says how in the file's own terms."""
+"""Converts JSON values to a board or a deck. Values that do not fit are reported in the file's own terms."""
 
 import json
 from pathlib import Path
@@ -22,8 +22,8 @@ _ITEM_NOUNS = {
     "events": "event",
     "edges": "edge",
 }
-_LONGEST_SHOWN = 40
-_USUAL_CHIPS = 3
+_MAX_SHOWN_LENGTH = 40
+_DEFAULT_CHIPS = 3
 
 
 def read_document(path: Path) -> object:
@@ -40,7 +40,7 @@ def _number(digits: str) -> float:
 
 
 def as_board_file(document: object) -> BoardFile:
-    """Without `chips`, each good has the usual number. The cards may be left out too: a board checks for them."""
+    """`chips` defaults to three of each good. `cards` may be missing too, since `Board` checks for them."""
     keys = set()
     if isinstance(document, dict):
         keys = set(map(fold, document))
@@ -49,7 +49,7 @@ def as_board_file(document: object) -> BoardFile:
     if "chips" in keys:
         return file
     goods = {fold(good): good for city in reversed(file.cities) for good in city.goods}
-    return replace(file, chips=dict.fromkeys(sorted(goods.values()), _USUAL_CHIPS))
+    return replace(file, chips=dict.fromkeys(sorted(goods.values()), _DEFAULT_CHIPS))
 
 
 def as_deck(document: object) -> list[DeckCard]:
@@ -60,26 +60,26 @@ def _converted(document: object, shape: Any, key: str) -> Any:
     try:
         return msgspec.convert(document, shape)
     except (msgspec.ValidationError, UnicodeError):
-        reader = _Reader()
-        tidied = reader.read(document, shapes.type_info(shape), (), key)
-    reader.errors.raise_any()
-    return msgspec.convert(tidied, shape)
+        normalizer = _Normalizer()
+        normal = normalizer.read(document, shapes.type_info(shape), (), key)
+    normalizer.errors.raise_any()
+    return msgspec.convert(normal, shape)
 
 
-class _Reader:
-    """Gives keys and fixed words their own spelling, and notes whatever else is amiss."""
+class _Normalizer:
+    """Corrects the spelling of keys and fixed words, and collects all other errors."""
 
     def __init__(self) -> None:
         self.errors = ErrorCollector()
 
     def read(self, value: Any, shape: shapes.Type, owner: tuple[str, ...], key: str) -> Any:
-        """`value` stands under `key` in what `owner` names."""
+        """`value` is found under `key` in the object that `owner` describes."""
         place = ", ".join(owner)
         with self.errors.at(place):
             shape = _variant(value, shape)
             if not _fits(value, shape):
                 raise BadInput(
-                    f"{key or ('it' if owner else 'the file')} must be {_wanted(shape)}, not {_shown(value)}"
+                    f"{key or ('it' if owner else 'the file')} must be {_expected(shape)}, not {_describe(value)}"
                 )
             match shape:
                 case shapes.StructType():
@@ -87,7 +87,9 @@ class _Reader:
                 case shapes.LiteralType(values=words) if isinstance(value, str):
                     return _word(value, words, key)
                 case shapes.DictType(value_type=inner):
-                    return {name: self.read(each, inner, (*owner, key), _shown(name)) for name, each in value.items()}
+                    return {
+                        name: self.read(each, inner, (*owner, key), _describe(name)) for name, each in value.items()
+                    }
                 case shapes.TupleType(item_types=inner) if not _is_milepost(shape):
                     return [self._item(each, inner[index], owner, key, index) for index, each in enumerate(value)]
                 case shapes.CollectionType(item_type=inner):
@@ -106,22 +108,22 @@ class _Reader:
     def _fields(self, value: dict[str, Any], shape: shapes.StructType, owner: tuple[str, ...]) -> dict[str, Any]:
         place, fields = ", ".join(owner), {field.name: field for field in shape.fields}
         keys = Names("key", [*fields, *filter(None, [shape.tag_field])])
-        tidied, all_known = {}, True
+        normal, all_known = {}, True
         for typed, each in value.items():
             all_known &= typed in keys
             with self.errors.at(place):
-                if (key := keys.resolve(typed)) in tidied:
+                if (key := keys.resolve(typed)) in normal:
                     raise BadInput(f"the key {key!r} appears twice")
-                tidied[key] = self.read(each, fields[key].type, owner, key) if key in fields else shape.tag
-        # A misspelt key is one mistake, although it also leaves the right one missing.
+                normal[key] = self.read(each, fields[key].type, owner, key) if key in fields else shape.tag
+        # A misspelt key is one error, although it also leaves the right one missing.
         for name, field in fields.items() if all_known else ():
-            if field.required and name not in tidied:
-                self.errors.add(place, f"the key {name!r} is missing; it holds {_wanted(field.type)}")
-        return tidied
+            if field.required and name not in normal:
+                self.errors.add(place, f"the key {name!r} is missing; it holds {_expected(field.type)}")
+        return normal
 
 
 def _variant(value: Any, shape: shapes.Type) -> shapes.Type:
-    """Of a union, the member that `value` is meant as."""
+    """If `shape` is a union, the member that `value` is meant to be."""
     if not isinstance(shape, shapes.UnionType):
         return shape
     kinds = {member.tag: member for member in shape.types if isinstance(member, shapes.StructType)}
@@ -137,16 +139,16 @@ def _word(value: object, words: tuple[Any, ...], key: str) -> str:
     known = Names(key, words)
     if isinstance(value, str) and value in known:
         return known.resolve(value)
-    raise BadInput(f"{key} must be {_one_of(words)}, not {_shown(value)}")
+    raise BadInput(f"{key} must be {_one_of(words)}, not {_describe(value)}")
 
 
 def _fits(value: Any, shape: shapes.Type) -> bool:
-    """What it holds is not looked at, except in a milepost."""
+    """Checks only the outermost type and size, except that a milepost is checked whole."""
     match shape:
-        case shapes.IntType(ge=least, le=most):
-            return type(value) is int and (least is None or most is None or least <= value <= most)
-        case shapes.StrType(max_length=longest):
-            return isinstance(value, str) and (longest is None or len(value) <= longest)
+        case shapes.IntType(ge=low, le=high):
+            return type(value) is int and (low is None or high is None or low <= value <= high)
+        case shapes.StrType(max_length=limit):
+            return isinstance(value, str) and (limit is None or len(value) <= limit)
         case shapes.BoolType():
             return isinstance(value, bool)
         case shapes.LiteralType(values=words):
@@ -156,17 +158,17 @@ def _fits(value: Any, shape: shapes.Type) -> bool:
         case shapes.TupleType(item_types=inner):
             whole = isinstance(value, list) and len(value) == len(inner)
             return whole and (not _is_milepost(shape) or all(map(_fits, value, inner)))
-        case shapes.CollectionType(max_length=longest):
-            return isinstance(value, list) and (longest is None or len(value) <= longest)
+        case shapes.CollectionType(max_length=limit):
+            return isinstance(value, list) and (limit is None or len(value) <= limit)
     return isinstance(shape, shapes.AnyType)
 
 
-def _wanted(shape: shapes.Type) -> str:
+def _expected(shape: shapes.Type) -> str:
     match shape:
-        case shapes.IntType(ge=least, le=most):
-            return "a whole number" if most is None else f"a whole number from {least} to {most:,}"
-        case shapes.StrType(max_length=longest):
-            return "text in quotes" if longest is None else f"text of at most {longest:,} characters"
+        case shapes.IntType(ge=low, le=high):
+            return "a whole number" if high is None else f"a whole number from {low} to {high:,}"
+        case shapes.StrType(max_length=limit):
+            return "text in quotes" if limit is None else f"text of at high {limit:,} characters"
         case shapes.BoolType():
             return "true or false"
         case shapes.LiteralType(values=words):
@@ -175,10 +177,10 @@ def _wanted(shape: shapes.Type) -> str:
             if _is_milepost(shape):
                 return "a milepost, [column, row]"
             return "two mileposts, [[column, row], [column, row]]" if _is_milepost(inner[0]) else "a list of 3 demands"
-        case shapes.CollectionType(max_length=longest):
-            return "a list" if longest is None else f"a list of at most {longest:,}"
+        case shapes.CollectionType(max_length=limit):
+            return "a list" if limit is None else f"a list of at high {limit:,}"
         case shapes.UnionType(types=members):
-            return " or ".join(map(_wanted, members))
+            return " or ".join(map(_expected, members))
     return "an object in braces"
 
 
@@ -191,11 +193,11 @@ def _one_of(words: tuple[Any, ...]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _shown(value: object) -> str:
+def _describe(value: object) -> str:
     if isinstance(value, dict):
         return "an object"
     if isinstance(value, list) and (len(value) > 3 or any(isinstance(each, list | dict) for each in value)):
         return f"a list of {len(value):,}"
-    if isinstance(value, str) and len(value) > _LONGEST_SHOWN:
+    if isinstance(value, str) and len(value) > _MAX_SHOWN_LENGTH:
         return f"text of {len(value):,} characters"
-    return json.dumps(value, ensure_ascii=False)[: 2 * _LONGEST_SHOWN]
+    return json.dumps(value, ensure_ascii=False)[: 2 * _MAX_SHOWN_LENGTH]

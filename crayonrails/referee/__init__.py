@@ -1,1 +1,1 @@
-"""The one referee. It does no I/O: an action gives events, or a `Refusal` that changes nothing."""
+"""The referee. It does no I/O: an action either gives events, or raises a `Refusal` and changes nothing."""

@@ -3,17 +3,7 @@
 from collections.abc import Container, Iterable
 
 from crayonrails.boardfile import Card, DeckCard, Derailment, Flood, Storm, Tax
-from crayonrails.events import (
-    Derailed,
-    Discarded,
-    Drew,
-    Event,
-    EventDrawn,
-    EventSetAside,
-    Reshuffled,
-    Taxed,
-    WashedOut,
-)
+from crayonrails.events import Derailed, Discarded, Drew, Event, EventDrawn, EventSetAside, Reshuffled, Taxed, WashedOut
 from crayonrails.hexgrid import Milepost
 from crayonrails.position import ActiveEvent
 from crayonrails.referee.deck import Deck
@@ -23,7 +13,7 @@ from crayonrails.rules import HAND_SIZE
 _TAX_ABOVE = ((200, 25), (150, 20), (100, 15), (50, 10))  # R42
 
 
-def give_up(state: GameState, cards: Iterable[Card], events: list[Event]) -> None:
+def discard_cards(state: GameState, cards: Iterable[Card], events: list[Event]) -> None:
     for card in cards:
         events.append(Discarded(state.position.turn.seat, card))
         if state.deck is not None:

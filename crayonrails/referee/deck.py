@@ -7,7 +7,7 @@ from crayonrails.boardfile import DeckCard
 
 
 def random_stream(seed: int, *purpose: object) -> random.Random:
-    """An independent stream for each purpose. Text seeds are hashed, so no stream gives the seed away."""
+    """An independent generator for each purpose. The seed is hashed, so that no stream reveals it."""
     return random.Random(repr((seed, *purpose)))
 
 

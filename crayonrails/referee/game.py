@@ -1,4 +1,4 @@
-"""Setting a game up, and the door through which every action passes."""
+"""Setting up a game, and `apply`, through which every action passes."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -66,7 +66,7 @@ def new_deck(board: Board, seed: int, stacked: Sequence[DeckCard] | None = None)
 
 
 def check_table(board: Board, players: int, cards: Sequence[DeckCard]) -> None:
-    """Raises `BadInput` unless this many players can play with these cards."""
+    """Raises `BadInput` unless this many players can play on this board with these cards."""
     if not 1 <= players <= MAX_PLAYERS:
         raise BadInput(f"a game has 1 to {MAX_PLAYERS} players, not {players} (R3)")
     if board.rules.honeymoon and players != 2:
@@ -100,7 +100,7 @@ class Game(GameState):
     apply = apply
 
     def position_for(self, seat: int | None) -> Position:
-        """A copy of the position as `seat` may see it (R6). A watcher's seat is None."""
+        """A copy of the position as `seat` may see it (R6). A spectator's seat is None."""
         position = self.position.copy()
         if not self.board.rules.open_hands:
             for other, player in enumerate(position.players):

@@ -1,4 +1,4 @@
-"""What the lasting event cards forbid, and where (R36–R41)."""
+"""What the event cards in force forbid, and where (R36–R41)."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Hazards:
         return bool(self.slow or self.flooded or self.struck_seats)
 
     def bar_to_running(self, edge: Edge, owner: int | None, is_ferry: bool = False) -> Refusal | None:
-        """Why no train may use this edge or ferry. An inner edge has no owner."""
+        """The refusal for a train that uses this edge or ferry, if any. `owner` is None in an inner area."""
         if owner in self.struck_seats:
             return Refusal("R37", "rail_strike", f"a rail strike closes the track of seat {owner}")
         if is_ferry and edge in self.closed_ferries:

@@ -4,14 +4,14 @@ from crayonrails.actions import Deliver, Drop, PickUp
 from crayonrails.boardfile import City
 from crayonrails.errors import Refusal
 from crayonrails.events import Delivered, Dropped, Event, PickedUp
-from crayonrails.referee.cards import fill_hands, give_up
-from crayonrails.referee.movement import operating_train
+from crayonrails.referee.cards import discard_cards, fill_hands
+from crayonrails.referee.movement import operating_milepost
 from crayonrails.referee.state import GameState
 from crayonrails.referee.turns import pass_turn, unload
 
 
 def pick_up(state: GameState, action: PickUp) -> list[Event]:
-    city = _working_city(state, "R19")
+    city = _city_not_on_strike(state, "R19")
     position, player, good = state.position, state.player, action.good
     if good not in city.goods:
         raise Refusal("R19", "not_produced", f"{city.name} does not produce {good}")
@@ -31,7 +31,7 @@ def drop(state: GameState, action: Drop) -> list[Event]:
 
 
 def deliver(state: GameState, action: Deliver) -> list[Event]:
-    city = _working_city(state, "R21")
+    city = _city_not_on_strike(state, "R21")
     seat, player = state.position.turn.seat, state.player
     if action.card >= len(player.hand):
         raise Refusal("R21", "no_such_card", f"the hand has no card {action.card}")
@@ -45,7 +45,7 @@ def deliver(state: GameState, action: Deliver) -> list[Event]:
     player.cash += demand.payout - repaid
     player.hand = player.hand[: action.card] + player.hand[action.card + 1 :]
     events: list[Event] = [Delivered(seat, demand, repaid)]
-    give_up(state, [card], events)
+    discard_cards(state, [card], events)
     turns_to_lose = player.turns_to_lose
     fill_hands(state, [seat], events)
     # R38: a drawer who is derailed loses the rest of this turn too.
@@ -53,13 +53,13 @@ def deliver(state: GameState, action: Deliver) -> list[Event]:
 
 
 def _city(state: GameState, rule: str) -> City:
-    city = state.board.city_at.get(operating_train(state))
+    city = state.board.city_at.get(operating_milepost(state))
     if city is None:
         raise Refusal(rule, "not_in_city", "the train is not in a city")
     return city
 
 
-def _working_city(state: GameState, rule: str) -> City:
+def _city_not_on_strike(state: GameState, rule: str) -> City:
     city = _city(state, rule)
     if city.name in state.hazards.struck_cities:
         raise Refusal("R37", "strike", f"a strike stops loading and delivering in {city.name}")

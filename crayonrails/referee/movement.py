@@ -10,20 +10,20 @@ from crayonrails.referee.state import GameState
 from crayonrails.referee.turns import pass_turn
 from crayonrails.rules import RENT
 
-Progress = tuple[int, bool, tuple[int, ...]]
-"""After a step: the steps left, whether at half rate, and the rivals newly owed rent."""
+StepResult = tuple[int, bool, tuple[int, ...]]
+"""The steps left after a step, whether the train is at half rate, and the rivals who are now owed rent."""
 
 
-def check_operating(state: GameState) -> None:
+def _check_operating(state: GameState) -> None:
     if state.in_opening:
         raise Refusal("R7", "opening", "the opening rounds are for building only")
     if state.position.turn.building:
         raise Refusal("R8", "operating_over", "the train does not operate once the player has spent on building")
 
 
-def operating_train(state: GameState) -> Milepost:
-    """Where the train stands, if it may operate now."""
-    check_operating(state)
+def operating_milepost(state: GameState) -> Milepost:
+    """Where the train stands. Raises `Refusal` if it may not operate now."""
+    _check_operating(state)
     at = state.player.at
     if at is None:
         raise Refusal("R11", "not_placed", "the train has not been placed")
@@ -31,7 +31,7 @@ def operating_train(state: GameState) -> Milepost:
 
 
 def place(state: GameState, action: Place) -> list[Event]:
-    check_operating(state)
+    _check_operating(state)
     if state.player.at is not None:
         raise Refusal("R11", "already_placed", "the train is already on the board")
     if action.at not in state.board.city_at:
@@ -41,12 +41,12 @@ def place(state: GameState, action: Place) -> list[Event]:
     return [Placed(state.position.turn.seat, action.at)]
 
 
-def walk(state: GameState, path: Sequence[Milepost]) -> Iterator[Progress]:
+def walk(state: GameState, path: Sequence[Milepost]) -> Iterator[StepResult]:
     """Checks `path` step by step, changing nothing, and raises a `Refusal` at the first illegal step.
 
     Whether the rent can be paid is left to the caller.
     """
-    at = operating_train(state)
+    at = operating_milepost(state)
     if path[0] != at:
         raise Refusal("R12", "wrong_start", f"the path starts at {show(path[0])}, the train at {show(at)}")
     board, turn, owner_of = state.board, state.position.turn, state.track.owner
@@ -91,7 +91,7 @@ def move(state: GameState, action: Move) -> list[Event]:
 
 
 def cross(state: GameState, action: Cross) -> list[Event]:
-    at = operating_train(state)
+    at = operating_milepost(state)
     turn, player, rules = state.position.turn, state.player, state.board.rules
     ends = edge_between(at, action.to)
     if ends not in state.board.ferries:
@@ -117,7 +117,7 @@ def cross(state: GameState, action: Cross) -> list[Event]:
 def backtrack(state: GameState, action: Backtrack) -> list[Event]:
     if not state.board.rules.backtracking:
         raise Refusal("R52", "option_off", "backtracking is not part of this game")
-    at = operating_train(state)
+    at = operating_milepost(state)
     turn, player = state.position.turn, state.player
     if turn.acted:
         raise Refusal("R52", "already_acted", "backtracking takes the whole turn, and this one has begun")
@@ -131,7 +131,7 @@ def backtrack(state: GameState, action: Backtrack) -> list[Event]:
 
 
 def _pay_rent(state: GameState, owners: tuple[int, ...], borrow: bool) -> list[Event]:
-    """It may refuse, so it comes before any other change."""
+    """This can raise `Refusal`, so call it before any other change."""
     state.check_funds(RENT * len(owners), "the rent", borrow)
     turn = state.position.turn
     events: list[Event] = []

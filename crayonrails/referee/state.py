@@ -1,4 +1,4 @@
-"""What the referee's functions read and change."""
+"""The state that the referee's functions read and change."""
 
 from crayonrails.board import Board
 from crayonrails.errors import Refusal
@@ -11,7 +11,7 @@ from crayonrails.track import Track
 
 
 class GameState:
-    """Without a deck it is what a player imagines at the table: no card is ever drawn."""
+    """A state without a deck, such as a `View`, never draws a card."""
 
     __slots__ = ("_hazards", "_opening_rounds", "board", "deck", "position", "track")
 
@@ -53,16 +53,12 @@ class GameState:
             return
         if not borrow:
             raise Refusal("R10", "no_cash", f"{what} costs {price}, and cash is {player.cash}")
-        credit = self.credit
-        if price - player.cash > credit:
-            raise Refusal(
-                "R51",
-                "loan_limit",
-                f"{what} costs {price}, cash is {player.cash}, and {credit} may be borrowed",
-            )
+        if price - player.cash > self.credit:
+            reason = f"{what} costs {price}, cash is {player.cash}, and {self.credit} may be borrowed"
+            raise Refusal("R51", "loan_limit", reason)
 
     def pay(self, price: int, events: list[Event]) -> None:
-        """Takes a price that `check_funds` has passed, with a loan for any shortfall."""
+        """Charges a price that `check_funds` has accepted, with a loan for any shortfall."""
         player = self.player
         if (shortfall := price - player.cash) > 0:
             player.cash += shortfall
@@ -71,7 +67,7 @@ class GameState:
         player.cash -= price
 
     def slow_down(self) -> None:
-        """R16: steps are halved once a turn at most."""
+        """Halves the steps left, at most once a turn (R16)."""
         turn = self.position.turn
         if not turn.half_rate:
             turn.half_rate = True

@@ -4,19 +4,9 @@ from collections.abc import Sequence
 
 from crayonrails.actions import Discard, EndTurn, LoseLoad, Resign
 from crayonrails.errors import Refusal
-from crayonrails.events import (
-    Ending,
-    Event,
-    EventEnded,
-    GameOver,
-    GoalMet,
-    GoalRaised,
-    LoadLost,
-    Resigned,
-    TurnBegan,
-)
+from crayonrails.events import Ending, Event, EventEnded, GameOver, GoalMet, GoalRaised, LoadLost, Resigned, TurnBegan
 from crayonrails.position import ActiveEvent, Turn
-from crayonrails.referee.cards import fill_hands, give_up
+from crayonrails.referee.cards import discard_cards, fill_hands
 from crayonrails.referee.state import GameState
 from crayonrails.rules import TIE_RAISE
 
@@ -36,11 +26,11 @@ def lose_load(state: GameState, action: LoseLoad) -> list[Event]:
 
 
 def unload(state: GameState, good: str, rule: str) -> None:
-    """Returns a load's chip to the supply. It may refuse, so it comes before any other change."""
+    """Returns a load's chip to the supply. This can raise `Refusal`, so call it before any other change."""
     player = state.player
     if good not in player.loads:
         raise Refusal(rule, "not_aboard", f"the train carries no {good}")
-    # Of several alike the last goes, so that the loads stay in the order that R38's default needs.
+    # The last of several equal loads is removed, which keeps the order that R38's default relies on.
     index = len(player.loads) - 1 - player.loads[::-1].index(good)
     player.loads = player.loads[:index] + player.loads[index + 1 :]
     state.position.chips[good] += 1
@@ -53,7 +43,7 @@ def discard(state: GameState, action: Discard) -> list[Event]:
     if not state.board.rules.allows_discard(position.cards_left):
         raise Refusal("R53", "deck_low", f"no hand is discarded with only {position.cards_left} cards left")
     events: list[Event] = []
-    give_up(state, player.hand, events)
+    discard_cards(state, player.hand, events)
     player.hand = ()
     fill_hands(state, [position.turn.seat], events)
     return pass_turn(state, events)
@@ -64,7 +54,7 @@ def resign(state: GameState, action: Resign) -> list[Event]:
     events: list[Event] = [Resigned(position.turn.seat)]
     for good in player.loads:
         position.chips[good] += 1
-    give_up(state, player.hand, events)
+    discard_cards(state, player.hand, events)
     player.hand, player.loads, player.at, player.came_from = (), (), None, None
     player.resigned, player.goal_met = True, False
     return pass_turn(state, events)
@@ -133,7 +123,7 @@ def _meets_goal(state: GameState) -> bool:
 
 
 def _richest(state: GameState, seats: Sequence[int]) -> int | None:
-    """None if the richest are level."""
+    """The seat with the most cash less debt, or None if there is a tie."""
     worth = [state.position.players[seat].cash - state.position.players[seat].debt for seat in seats]
     most = max(worth)
     return seats[worth.index(most)] if worth.count(most) == 1 else None
@@ -141,17 +131,17 @@ def _richest(state: GameState, seats: Sequence[int]) -> int | None:
 
 def _age_events(state: GameState, events: list[Event]) -> None:
     position = state.position
-    lasting = []
+    still_active = []
     for event in position.active_events:
         if event.seat != position.turn.seat:
-            lasting.append(event)
+            still_active.append(event)
         elif event.turns_left > 1 and not state.player.resigned:
-            lasting.append(ActiveEvent(event.card, event.seat, event.turns_left - 1))
+            still_active.append(ActiveEvent(event.card, event.seat, event.turns_left - 1))
         else:
             events.append(EventEnded(event.card))
             if state.deck is not None:
                 state.deck.discards.append(event.card)
-    position.active_events = tuple(lasting)
+    position.active_events = tuple(still_active)
 
 
 def _finish(state: GameState, winner: int | None, ending: Ending, events: list[Event]) -> list[Event]:

@@ -1,6 +1,6 @@
 """Writes a file so that a reader, or a crash, finds either the whole new content or what was there before.
 
-The content goes into a draft beside the file. Once the draft is on the disk, it takes the file's name.
+The content goes into a temporary file in the same folder, which is synced and then renamed.
 """
 
 import errno
@@ -14,14 +14,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from crayonrails.errors import BadInput
-from crayonrails.system.file_retry import when_free
+from crayonrails.system.files import retry_if_locked
 
 _DESCRIPTOR_FOLDERS = re.compile(r"/dev|/dev/fd|/proc/\d+/fd")
 _WAIT_FOR_READERS_SECONDS = 10.0
 
 
 class WriteError(BadInput):
-    """A file could not be written, and is as it was. `errno` is the system's code, such as `errno.ENOSPC`."""
+    """A file could not be written, and is unchanged. `errno` is the system's code, such as `errno.ENOSPC`."""
 
     def __init__(self, message: str, code: int | None = None) -> None:
         super().__init__(message)
@@ -29,36 +29,36 @@ class WriteError(BadInput):
 
 
 def write_atomically(path: Path, data: bytes, *, replace: bool = True, private: bool = False) -> bool:
-    """Makes the folder if need be. Only its owner may read a `private` file; another keeps its permissions.
+    """Creates the folder if needed. Only its owner may read a `private` file. Other files keep their permissions.
 
-    Without `replace`, it returns False for a file that exists, even one that another process has just made.
+    Without `replace`, this returns False if the file exists, even if another process has just made it.
     """
     make_folder(path.parent)
     return _write([(path, data)], replace, private) is None
 
 
 def write_output(path: Path, data: bytes | str, *, overwrite: bool, private: bool = False) -> None:
-    """`write_atomically` for a file that the user has named. A file in the way, or a missing folder, is an error."""
+    """`write_atomically` for a file that the user named. An existing file or a missing folder is an error."""
     write_outputs([(path, data)], overwrite=overwrite, private=private)
 
 
 def write_outputs(files: Iterable[tuple[Path, bytes | str]], *, overwrite: bool, private: bool = False) -> None:
     """`write_output` for several files. None changes until all are on the disk. `files` may be a generator."""
-    if in_the_way := _write(files, overwrite, private):
-        raise _exists(in_the_way)
+    if existing := _write(files, overwrite, private):
+        raise _exists(existing)
 
 
 def check_output(path: Path, overwrite: bool) -> None:
-    """Fails before slow work as `write_output` would fail after it, and leaves everything as it was."""
+    """Raises what `write_output` would, without changing anything. Call it before slow work."""
     if not overwrite and os.path.lexists(path):
         raise _exists(path)
     with writing(path):
         if not is_stream(path):
-            _Draft(path, private=False).discard()
+            _TempFile(path, private=False).discard()
 
 
 def make_folder(folder: Path) -> None:
-    """Makes it and its parents, so that they outlast a power cut."""
+    """Creates a folder and its parents so that they survive a power cut."""
     with writing(folder):
         missing = [each for each in (folder, *folder.parents) if not each.exists()]
         try:
@@ -70,7 +70,7 @@ def make_folder(folder: Path) -> None:
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a device, a pipe or an open descriptor such as /dev/stdout, which must not be replaced."""
+    """Whether `path` is a device, a pipe or an open descriptor such as /dev/stdout, which must not be replaced."""
     if not path.exists() or path.is_dir():
         return False
     return not path.is_file() or bool(_DESCRIPTOR_FOLDERS.fullmatch(os.path.realpath(path.parent)))
@@ -90,8 +90,8 @@ def _exists(path: Path) -> WriteError:
 
 
 def _write(files: Iterable[tuple[Path, bytes | str]], replace: bool, private: bool) -> Path | None:
-    """Returns the file that was in the way, if one was."""
-    drafts: list[_Draft] = []
+    """Returns the existing file that prevented the write, if any."""
+    temps: list[_TempFile] = []
     streams: list[tuple[Path, bytes]] = []
     with ExitStack() as cleanup:
         for path, content in files:
@@ -102,43 +102,43 @@ def _write(files: Iterable[tuple[Path, bytes | str]], replace: bool, private: bo
                 if is_stream(path):
                     streams.append((path, data))
                     continue
-                drafts.append(draft := _Draft(path, private))
-                cleanup.callback(draft.discard)
-                draft.fill(data)
+                temps.append(temp := _TempFile(path, private))
+                cleanup.callback(temp.discard)
+                temp.fill(data)
         for path, data in streams:
             with writing(path), path.open("ab") as stream:
                 stream.write(data)
-        return _publish(drafts, replace)
+        return _publish(temps, replace)
 
 
-def _publish(drafts: list["_Draft"], replace: bool) -> Path | None:
+def _publish(temps: list["_TempFile"], replace: bool) -> Path | None:
     with ExitStack() as undo:
-        for draft in drafts:
-            with writing(draft.path):
+        for temp in temps:
+            with writing(temp.path):
                 if replace:
-                    draft.replace()
-                elif draft.create():
-                    undo.callback(draft.target.unlink)
+                    temp.replace()
+                elif temp.create():
+                    undo.callback(temp.target.unlink)
                 else:
-                    return draft.path
-        for folder in {draft.target.parent for draft in drafts}:
+                    return temp.path
+        for folder in {temp.target.parent for temp in temps}:
             with writing(folder):
                 _sync_folder(folder)
         undo.pop_all()
     return None
 
 
-class _Draft:
-    """The next content of `path`. `target` is where that leads, since a symbolic link must stay one."""
+class _TempFile:
+    """The next content of `path`. `target` is the resolved path, so that a symbolic link stays a link."""
 
     def __init__(self, path: Path, private: bool) -> None:
         self.path = path
         self.target = Path(os.path.realpath(path))
         self._private = private
         self._old = _replaceable(self.target)
-        self._draft = self.target.with_name(f".{secrets.token_hex(8)}.draft")
+        self._temp_path = self.target.with_name(f".{secrets.token_hex(8)}.draft")
         mode = 0o600 if private or self._old else 0o666
-        self._file = open(self._draft, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
+        self._file = open(self._temp_path, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
 
     def fill(self, data: bytes) -> None:
         with self._file as file:
@@ -149,22 +149,22 @@ class _Draft:
             os.fsync(file.fileno())
 
     def replace(self) -> None:
-        when_free(lambda: self._draft.replace(self.target), _WAIT_FOR_READERS_SECONDS)
+        retry_if_locked(lambda: self._temp_path.replace(self.target), _WAIT_FOR_READERS_SECONDS)
 
     def create(self) -> bool:
         """False if the file exists."""
         try:
-            self.target.hardlink_to(self._draft)
+            self.target.hardlink_to(self._temp_path)
         except FileExistsError:
             return False
         except OSError:  # FAT, and many shared folders, have no hard links.
-            return _rename_unless_taken(self._draft, self.target)
+            return _rename_unless_taken(self._temp_path, self.target)
         return True
 
     def discard(self) -> None:
         with suppress(OSError):
             self._file.close()
-            self._draft.unlink()
+            self._temp_path.unlink()
 
     def _inherit(self, old: os.stat_result) -> None:
         """Only root may give a file away, and some file systems keep neither owners nor permissions."""
@@ -178,7 +178,7 @@ class _Draft:
 
 
 def _replaceable(target: Path) -> os.stat_result | None:
-    """The file's status, if it exists. A rename would ignore that it is read-only, so that is refused here."""
+    """The file's status, if it exists. Refuses a read-only file, which a rename would replace regardless."""
     try:
         status = target.stat()
     except FileNotFoundError:
@@ -194,9 +194,9 @@ def _replaceable(target: Path) -> os.stat_result | None:
 
 if sys.platform == "win32":
 
-    def _rename_unless_taken(draft: Path, target: Path) -> bool:
+    def _rename_unless_taken(temp: Path, target: Path) -> bool:
         try:
-            draft.rename(target)
+            temp.rename(target)
         except FileExistsError:
             return False
         return True
@@ -207,13 +207,13 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-    def _rename_unless_taken(draft: Path, target: Path) -> bool:
+    def _rename_unless_taken(temp: Path, target: Path) -> bool:
         """A rename replaces silently, so writers take turns by a lock on the folder."""
         with _opened(target.parent) as folder:
             fcntl.flock(folder, fcntl.LOCK_EX)
             if os.path.lexists(target):
                 return False
-            draft.rename(target)
+            temp.rename(target)
         return True
 
     def _sync_folder(folder: Path) -> None:
@@ -222,7 +222,7 @@ else:
             with _opened(folder) as descriptor:
                 os.fsync(descriptor)
         except OSError as error:
-            # A drop box may not be read, and some shared folders cannot be synced.
+            # A write-only folder cannot be opened, and some shared folders cannot be synced.
             if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP):
                 raise
 

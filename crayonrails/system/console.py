@@ -1,8 +1,9 @@
-"""What commands print. Users' text stays text, and with `--json` standard output is one document."""
+"""What commands print. Control characters are escaped, and with `--json` standard output is one document."""
 
 import json
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +14,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """With an escape for each control character but the line break, and each byte of a name that is not UTF-8."""
+    """Escapes each control character except the line break, and each byte of a file name that is not UTF-8."""
     return _UNPRINTABLE.sub(_escape, text)
 
 
@@ -29,7 +30,7 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def say(text: str) -> None:
-    """Prints a result."""
+    """Prints a result on standard output."""
     click.echo(printable(text))
 
 
@@ -46,7 +47,7 @@ def print_json(document: Any) -> None:
 
 
 def _printable_values(value: Any) -> Any:
-    """Strict parsers refuse half a surrogate pair, and programs show what they read."""
+    """Strict parsers refuse half a surrogate pair, and programs may print the strings that they read."""
     if isinstance(value, dict):
         return {_printable_values(key): _printable_values(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
@@ -84,8 +85,6 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     """Yields a function to call after each unit of work: a bar on a terminal, else a line every few seconds."""
-    import time
-
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
@@ -106,5 +105,5 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
 
 
 def one_line(name: str) -> str:
-    """A name from a server or a log must not forge a line of output."""
+    """Collapses white space, so that a name from a server or a log cannot forge a line of output."""
     return " ".join(name.split())

@@ -7,15 +7,14 @@ from crayonrails.errors import CrayonError
 
 
 class MissingExtra(CrayonError, ImportError):
-    """Its message gives the install command."""
+    """The message gives the install command."""
 
 
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
-    """Put it round the imports that `extra` provides: `with needs_extra("train"): import sklearn`."""
+    """Wraps the imports that `extra` provides: `with needs_extra("train"): import sklearn`."""
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MissingExtra(
-            f'{error.name} is not installed; run `pip install ".[{extra}]"` in the project\'s folder'
-        ) from None
+        command = f'pip install ".[{extra}]"'
+        raise MissingExtra(f"{error.name} is not installed; run `{command}` in the project's folder") from None

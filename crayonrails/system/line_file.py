@@ -15,7 +15,7 @@ class LineFile:
     """Lines are given without their ending. Every failure is a `WriteError`, after which the call may be repeated."""
 
     def __init__(self, path: Path) -> None:
-        """Opens a file that exists, and changes nothing in it yet, so that the caller can lock or check it first."""
+        """Opens an existing file without changing it, so that the caller can lock or check it first."""
         self.path = path
         with writing(path):
             self._is_stream = is_stream(path)
@@ -25,7 +25,7 @@ class LineFile:
 
     @classmethod
     def create(cls, path: Path, first_line: bytes, *, overwrite: bool = False, private: bool = False) -> Self:
-        """The file appears with its first line in it. If that cannot be written, an older file stays as it was."""
+        """Creates the file with its first line, atomically. If that fails, an older file is left unchanged."""
         check_output(path, overwrite)
         if is_stream(path):
             # It is opened only once, since the reader of a pipe stops when the pipe is closed.
@@ -36,7 +36,7 @@ class LineFile:
         return cls(path)
 
     def append(self, *lines: bytes, sync: bool = False) -> None:
-        """Adds all of the lines or none. They outlive the process, and with `sync` a power cut too."""
+        """Adds all of the lines or none. They survive a crash of the process, and with `sync` a power cut too."""
         if self._may_be_torn:
             self.drop_torn_line()
         data = memoryview(b"".join(line + b"\n" for line in lines))
@@ -60,9 +60,9 @@ class LineFile:
             self._sync()
 
     def drop_torn_line(self) -> None:
-        """Cuts off a last line that has no ending, as a crash leaves. `append` does so too, before it writes.
+        """Removes a last line that has no ending, as left by a crash. `append` calls this before it writes.
 
-        A first line is given its ending instead: it was written whole, so an editor has taken the ending off.
+        A first line gets an ending instead: it was written atomically, so an editor must have removed its ending.
         """
         with writing(self.path):
             size = self._file.seek(0, os.SEEK_END)

@@ -12,12 +12,12 @@ T = TypeVar("T")
 
 
 class ThreadPool:
-    """Unlike an executor's, these threads do not hold the process up at exit, so Ctrl-C stops a bot that is stuck."""
+    """Unlike an executor's, these are daemon threads, so Ctrl-C ends the process even if a bot is stuck."""
 
     def __init__(self, count: int) -> None:
         self._count = count
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
-        self._outcomes: WeakSet[asyncio.Future[Any]] = WeakSet()
+        self._futures: WeakSet[asyncio.Future[Any]] = WeakSet()
 
     def __enter__(self) -> "ThreadPool":
         for _ in range(self._count):
@@ -25,22 +25,22 @@ class ThreadPool:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for outcome in self._outcomes:
-            outcome.cancel()  # Or a job that ends later would report to a loop that is closed.
+        for future in self._futures:
+            future.cancel()  # Otherwise a job that ends later would report to a closed loop.
         for _thread in range(self._count):
             self._jobs.put(None)
 
     def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
-        outcome: Future[T] = Future()
-        self._jobs.put((job, outcome))
-        self._outcomes.add(awaited := asyncio.wrap_future(outcome))
+        future: Future[T] = Future()
+        self._jobs.put((job, future))
+        self._futures.add(awaited := asyncio.wrap_future(future))
         return awaited
 
     def _work(self) -> None:
-        for job, outcome in iter(self._jobs.get, None):
-            if outcome.set_running_or_notify_cancel():
+        for job, future in iter(self._jobs.get, None):
+            if future.set_running_or_notify_cancel():
                 try:
-                    outcome.set_result(job())
+                    future.set_result(job())
                 except BaseException as error:
-                    outcome.set_exception(error)
-            del job, outcome  # An idle thread must not keep a finished game alive.
+                    future.set_exception(error)
+            del job, future  # An idle thread must not keep a finished game alive.

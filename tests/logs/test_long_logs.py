@@ -71,7 +71,7 @@ def test_a_player_who_fills_its_part_of_a_log_forfeits_with_or_without_one(monke
 
 
 def test_the_parts_of_a_log_at_their_limits_fit_the_limits_of_the_whole():
-    seats = MAX_PLAYERS * (log.MAX_BYTES_A_SEAT + log.MAX_REASONS_BYTES_A_SEAT)
+    seats = MAX_PLAYERS * (log.MAX_BYTES_A_SEAT + log.MAX_REASONS_BYTES_PER_SEAT)
     assert log.MAX_LINE_BYTES + seats < log.MAX_LOG_BYTES
     shortest = [Entry(0, EndTurn(), [TurnBegan(0, 1)]), Entry(0, Drop("A"), [Dropped(0, "A")])]
     assert MAX_PLAYERS * log.MAX_BYTES_A_SEAT / min(map(len, map(msgspec.json.encode, shortest))) < log.MAX_LINES

@@ -51,7 +51,7 @@ def test_whatever_a_bot_says_fits_a_log(said):
 
 
 def test_a_seat_that_says_too_much_loses_only_its_say(monkeypatch):
-    monkeypatch.setattr(match, "MAX_REASONS_BYTES_A_SEAT", 30)
+    monkeypatch.setattr(match, "MAX_REASONS_BYTES_PER_SEAT", 30)
     game = match.Match.begin(tiny_board(), [Seat("a", "test")], 1, log=(log := io.StringIO()))
     for _ in range(3):
         game.submit(0, EndTurn(), Reasons("why"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from crayonrails.system import atomic, file_retry
+from crayonrails.system import atomic, files
 from crayonrails.system.atomic import WriteError, check_output, write_atomically, write_output, write_outputs
 from crayonrails.system.files import read_bytes
 
@@ -101,7 +101,7 @@ def test_one_of_many_writers_makes_a_new_file(tmp_path, monkeypatch, hard_links)
 
 def test_on_windows_a_replacement_waits_for_readers_but_not_for_ever(tmp_path, monkeypatch):
     attempts = iter([refuse, refuse, os.replace])
-    monkeypatch.setattr(file_retry, "_WINDOWS", True)
+    monkeypatch.setattr(files, "_WINDOWS", True)
     monkeypatch.setattr(os, "replace", lambda *paths: next(attempts, refuse)(*paths))
     write_atomically(tmp_path / "file", b"first")
     monkeypatch.setattr(atomic, "_WAIT_FOR_READERS_SECONDS", 0.05)
@@ -113,7 +113,7 @@ def test_on_windows_a_replacement_waits_for_readers_but_not_for_ever(tmp_path, m
 def test_on_windows_a_reader_waits_while_the_file_is_replaced(tmp_path, monkeypatch):
     (tmp_path / "file").write_bytes(b"data")
     attempts = iter([refuse, Path.open])
-    monkeypatch.setattr(file_retry, "_WINDOWS", True)
+    monkeypatch.setattr(files, "_WINDOWS", True)
     monkeypatch.setattr(Path, "open", lambda *arguments: next(attempts)(*arguments))
     assert read_bytes(tmp_path / "file") == b"data"
 
