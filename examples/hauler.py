@@ -11,10 +11,10 @@ class Hauler(Bot):
         self.job: tuple[City, Demand] | None = None
 
     def act(self, view: View) -> Action:
-        return next(wish for wish in self.wishes(view) if wish and view.is_legal(wish))
+        return next(action for action in self.candidates(view) if action and view.is_legal(action))
 
-    def wishes(self, view: View) -> Iterator[Action | None]:
-        """What it would like to do, the best first."""
+    def candidates(self, view: View) -> Iterator[Action | None]:
+        """The actions worth trying, best first. Some may be illegal or None."""
         for delivery in view.deliveries():
             self.job = None
             yield delivery
@@ -42,8 +42,8 @@ class Hauler(Bot):
 
 
 def best_job(view: View) -> tuple[City, Demand] | None:
-    """Of the hauls that the cash in hand can build, the one that earns most for each step."""
-    worth = {}
+    """The haul that earns most per step, among those whose track the bot can afford."""
+    rate = {}
     for demand in (demand for card in view.hand for demand in card):
         aboard = demand.good in view.me.loads
         for source in view.board.sources[demand.good] if aboard or view.position.chips[demand.good] else ():
@@ -51,5 +51,5 @@ def best_job(view: View) -> tuple[City, Demand] | None:
             first = view.train_route(stop) if view.me.at else view.route(stop)
             second = view.route(demand.city, start=stop)
             if first and second and (price := first.price + second.price) <= view.me.cash:
-                worth[source, demand] = (demand.payout - price / 2) / (first.steps + second.steps + 10)
-    return max(worth, key=worth.__getitem__, default=None)
+                rate[source, demand] = (demand.payout - price / 2) / (first.steps + second.steps + 10)
+    return max(rate, key=rate.__getitem__, default=None)

@@ -60,12 +60,12 @@ def test_no_part_of_a_board_can_be_changed(name):
     assert vandalise(reachable(load_board(name))) == []
 
 
-def test_a_slip_raises_in_the_bots_own_code():
-    class Slip(Bot):
+def test_changing_the_board_raises_in_the_bots_own_code():
+    class Careless(Bot):
         def act(self, view):
             view.board.sources["Coal"].pop()
 
-    (driver,) = play_out(Match.begin(tiny_board(), [Seat("slip", "slip")], 0), [Slip()])
+    (driver,) = play_out(Match.begin(tiny_board(), [Seat("slip", "slip")], 0), [Careless()])
     assert 'sources["Coal"].pop()' in driver.failure and "change a copy instead" in driver.failure
 
 

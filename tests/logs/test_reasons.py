@@ -24,19 +24,19 @@ class Idle(Bot):
         return EndTurn()
 
 
-def noted(*sayings):
-    notebook = ReasonBuffer()
-    bot = notebook.listen_to(Idle())
-    for said in sayings:
+def buffered(*explanations):
+    buffer = ReasonBuffer()
+    bot = buffer.listen_to(Idle())
+    for said in explanations:
         bot.explain(said)
-    reasons = notebook.take()
-    assert notebook.take() is None
+    reasons = buffer.take()
+    assert buffer.take() is None
     return reasons
 
 
 def test_what_is_said_before_one_action_is_joined():
     plan = Reasons("plan", (Weighed(1, "this"),))
-    assert noted(plan, "and more") == Reasons("plan\nand more", plan.weighed)
+    assert buffered(plan, "and more") == Reasons("plan\nand more", plan.weighed)
 
 
 @pytest.mark.parametrize(
@@ -45,12 +45,12 @@ def test_what_is_said_before_one_action_is_joined():
     ids=["long", "no UTF-8", "no text", "infinite", "numpy"],
 )
 def test_whatever_a_bot_says_fits_a_log(said):
-    encoded = msgspec.json.encode(noted(said))
+    encoded = msgspec.json.encode(buffered(said))
     assert len(encoded) <= MAX_REASONS_BYTES
     assert msgspec.json.decode(encoded, type=Reasons).text
 
 
-def test_a_seat_that_says_too_much_loses_only_its_say(monkeypatch):
+def test_reasons_beyond_a_seats_limit_are_dropped(monkeypatch):
     monkeypatch.setattr(match, "MAX_REASONS_BYTES_PER_SEAT", 30)
     game = match.Match.begin(tiny_board(), [Seat("a", "test")], 1, log=(log := io.StringIO()))
     for _ in range(3):
@@ -58,9 +58,7 @@ def test_a_seat_that_says_too_much_loses_only_its_say(monkeypatch):
     assert ["reasons" in line for line in log.getvalue().splitlines()[1:]] == [True, True, False]
 
 
-def test_a_match_logs_reasons_that_change_neither_the_game_nor_its_verifying_and_a_review_finds_lost_turns(
-    tmp_path, capsys
-):
+def test_logged_reasons_affect_neither_the_game_nor_verify_nor_review(tmp_path, capsys):
     path = tmp_path / "game.jsonl"
     game = ["match", "--bots", "greedy", "--seed", 3, "--rule", "turn_limit=8", "--json"]
     assert run_command(capsys, *game, "--log", path)[1] == run_command(capsys, *game)[1]

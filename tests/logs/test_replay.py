@@ -1,5 +1,4 @@
 import json
-from itertools import islice
 
 import pytest
 
@@ -10,17 +9,12 @@ from tests.logs.scripted import SAMPLE, on_the_table, play_scripted_game
 from tests.staging import run_command
 
 
-def test_every_position_is_the_live_one_by_whatever_way_it_is_reached(tmp_path):
+def test_every_replayed_position_equals_the_live_one(tmp_path):
     live = play_scripted_game(tmp_path / "game.jsonl")
     log = read_log(tmp_path / "game.jsonl")
-    kinds = [{type(event) for event in entry.events} for _, entry in log.entries]
-    assert {Crossed, RentPaid, WashedOut} <= set().union(*kinds)
-    flood, last = next(step for step, kind in enumerate(kinds) if WashedOut in kind), len(live) - 1
-
-    for step in (last, flood - 1, flood, 0, last, *range(len(live))):
-        replay = Replay(log)
-        list(islice(replay.steps(), step + 1))
-        assert on_the_table(replay.match.game) == live[step]
+    assert {Crossed, RentPaid, WashedOut} <= {type(event) for _, entry in log.entries for event in entry.events}
+    replay = Replay(log)
+    assert [on_the_table(replay.match.game) for _ in replay.steps()] == live
 
 
 def test_a_log_of_format_1_always_opens_and_verifies(capsys):

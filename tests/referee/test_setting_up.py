@@ -111,16 +111,16 @@ def test_r6_hands_cash_and_discards_are_public():
     assert [event.card for event in of_kind(game.events_for(1, events), Discarded)] == cards(3)
 
 
-@pytest.mark.parametrize("onlooker", [1, None])
-def test_r6_closed_hands_show_only_the_demands_delivered(onlooker):
+@pytest.mark.parametrize("observer", [1, None])
+def test_r6_closed_hands_show_only_the_demands_delivered(observer):
     game = staged(rules={"open_hands": False})
     put_train(game, 0, MIDWAY, ["Coal"])
     events = play(game, Deliver(0, 0))
-    assert game.events_for(onlooker, events) == [Delivered(0, card()[0], 0), Discarded(0, None), Drew(0, None)]
+    assert game.events_for(observer, events) == [Delivered(0, card()[0], 0), Discarded(0, None), Drew(0, None)]
     assert game.events_for(0, events) == events
-    assert game.position_for(onlooker).players[0].hand == ()
+    assert game.position_for(observer).players[0].hand == ()
     assert len(game.position_for(0).players[0].hand) == 3
-    assert {event.card for event in of_kind(game.events_for(onlooker, game.deal), Drew) if event.seat == 0} == {None}
+    assert {event.card for event in of_kind(game.events_for(observer, game.deal), Drew) if event.seat == 0} == {None}
 
 
 def test_r6_the_position_tells_nothing_of_the_order_of_the_deck():

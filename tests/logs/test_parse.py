@@ -129,7 +129,7 @@ def test_an_action_that_was_refused_for_its_decomposed_name_still_is(capsys, sav
     assert (refused, run_command(capsys, "replay", saved(text.encode()), "--verify")[0]) == (True, 0)
 
 
-def test_a_replay_stops_when_its_budget_is_spent(monkeypatch):
+def test_a_replay_stops_when_it_passes_its_cpu_limit(monkeypatch):
     monkeypatch.setattr(replay, "MAX_CPU_SECONDS", 0)
     with pytest.raises(BadInput, match="line 1: the replay has passed the limit of 0 CPU seconds"):
         replay.Replay(log.parse_log(HEADER))
