@@ -114,22 +114,9 @@ class Resign(_Action, frozen=True):
     cause: Cause = "resignation"
 
 
-Action = (
-    Place
-    | Move
-    | Cross
-    | PickUp
-    | Drop
-    | Deliver
-    | Build
-    | BuildFerry
-    | Upgrade
-    | Discard
-    | Backtrack
-    | LoseLoad
-    | EndTurn
-    | Resign
-)
+_Operating = Place | Move | Cross | PickUp | Drop | Deliver
+Building = Build | BuildFerry | Upgrade
+Action = _Operating | Building | Discard | Backtrack | LoseLoad | EndTurn | Resign
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Action).decode

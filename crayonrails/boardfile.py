@@ -8,12 +8,11 @@ from crayonrails.hexgrid import Milepost
 from crayonrails.rules import SPENDING_LIMIT, Money
 
 MAX_SIDE = 1000
-MAX_MILEPOSTS = 250_000
 MAX_CITIES = 2000
-MAX_GOODS = 100
 MAX_CARDS = 20_000
 
 CLEAR, MOUNTAIN, ALPINE, NO_MILEPOST = ".", "^", "A", " "
+MARK_OF = {"mountain": MOUNTAIN, "alpine": ALPINE}
 
 Size = Literal["small", "medium", "major"]
 Cost = Annotated[int, Meta(ge=0, le=SPENDING_LIMIT)]

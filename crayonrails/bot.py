@@ -47,7 +47,6 @@ class Bot(ABC):
     """If it is set, call it with the reasons for each decision, as text or as `Reasons`."""
 
     budget: Budget = OWN_BUDGET
-    """From `--think` and `--samples`."""
 
     @classmethod  # noqa: B027
     def warm_up(cls) -> None:
@@ -67,8 +66,7 @@ class BotType(NamedTuple):
     name: str
     cls: type[Bot]
     budget: Budget = OWN_BUDGET
-    file: Path | None = None
-    """The user's file that defines the bot, if any."""
+    file: Path | None = None  # The user's file that defines the bot.
 
     def __call__(self) -> Bot:
         bot = self.cls()

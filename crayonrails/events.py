@@ -149,35 +149,11 @@ class GameOver(_Event, frozen=True):
     ending: Ending
 
 
-Event = (
-    TurnBegan
-    | Placed
-    | Moved
-    | Crossed
-    | Backtracked
-    | RentPaid
-    | Borrowed
-    | PickedUp
-    | Dropped
-    | Delivered
-    | Discarded
-    | Drew
-    | Reshuffled
-    | Built
-    | FerryBuilt
-    | Upgraded
-    | EventDrawn
-    | EventSetAside
-    | EventEnded
-    | Taxed
-    | Derailed
-    | LoadLost
-    | WashedOut
-    | Resigned
-    | GoalMet
-    | GoalRaised
-    | GameOver
-)
+_Movement = Placed | Moved | Crossed | Backtracked | RentPaid | Borrowed
+_LoadsAndCards = PickedUp | Dropped | Delivered | Discarded | Drew | Reshuffled
+Purchase = Built | FerryBuilt | Upgraded
+_EventCards = EventDrawn | EventSetAside | EventEnded | Taxed | Derailed | LoadLost | WashedOut
+Event = TurnBegan | _Movement | _LoadsAndCards | Purchase | _EventCards | Resigned | GoalMet | GoalRaised | GameOver
 
 
 def without_rivals_cards(events: Iterable[Event], seat: int | None) -> list[Event]:

@@ -62,7 +62,6 @@ class Match:
         stacked: Sequence[DeckCard] | None = None,
         log: LogSink | None = None,
     ) -> "Match":
-        """Deals a new game and writes the log's header."""
         match = cls(Game(board, len(seats), new_deck(board, seed, stacked)), seats, log)
         match._stacked = stacked
         if log:

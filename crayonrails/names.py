@@ -39,8 +39,6 @@ def fold(name: str) -> str:
 
 
 class Names:
-    """The known names of one kind of thing."""
-
     def __init__(self, kind: str, names: Iterable[str]) -> None:
         self._kind = kind
         self._by_key: dict[str, str] = {}

@@ -27,13 +27,10 @@ class ReadOnlyList(list[V]):
         return list, (list(self),)
 
 
-def read_only(value: V) -> V:
-    """The same value, with every dict and list inside it made immutable."""
-    frozen: Any = value
+def read_only(value: Any) -> Any:
+    """Makes every dict and list inside `value` immutable."""
     if isinstance(value, dict):
-        frozen = ReadOnlyDict({key: read_only(part) for key, part in value.items()})
-    elif isinstance(value, list):
-        frozen = ReadOnlyList(map(read_only, value))
-    elif type(value) is tuple:
-        frozen = tuple(map(read_only, frozen))
-    return frozen  # type: ignore[no-any-return]
+        return ReadOnlyDict({key: read_only(part) for key, part in value.items()})
+    if isinstance(value, list):
+        return ReadOnlyList(map(read_only, value))
+    return tuple(map(read_only, value)) if type(value) is tuple else value

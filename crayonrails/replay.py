@@ -105,8 +105,8 @@ class Replay:
             redo(self.match, entry)
 
     def finish(self) -> Result:
-        for _ in self.steps():
-            pass
+        for number, entry in self.log.entries:
+            self.take(number, entry)
         return self.match.result()
 
     def check_header(self) -> None:

@@ -6,40 +6,22 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from crayonrails.boardfile import (
-    ALPINE,
-    CLEAR,
-    MAX_CARDS,
-    MAX_GOODS,
-    MAX_MILEPOSTS,
-    MOUNTAIN,
-    NO_MILEPOST,
-    BoardFile,
-    Card,
-    City,
-    Crossing,
-    DeckCard,
-    Demand,
-    EventCard,
-    Ferry,
-    Flood,
-    RailStrike,
-    Tax,
-)
+from crayonrails import boardfile
+from crayonrails.boardfile import MAX_CARDS, BoardFile, Card, City, Crossing, DeckCard, Demand, EventCard, Ferry
 from crayonrails.errors import BadInput, ErrorCollector
 from crayonrails.hexgrid import Edge, Milepost, edge_between, hex_distance, neighbours, show, within
 from crayonrails.names import MAX_NAME_LENGTH, Names, clean_name, fold
 from crayonrails.readonly import ReadOnlyDict
 from crayonrails.rules import HAND_SIZE
 
+MAX_MILEPOSTS = 250_000
+MAX_GOODS = 100
 _SUGGESTION_RADIUS = 3
 
 Named = TypeVar("Named", bound=City | Crossing | Ferry | EventCard)
 
 
 class BoardValidator:
-    """Knows a board's mileposts and names, and checks each part of the file against them."""
-
     def __init__(self, file: BoardFile) -> None:
         self._file = file
         self._errors = ErrorCollector()
@@ -91,15 +73,15 @@ class BoardValidator:
 
     def _read_terrain(self) -> dict[Milepost, str]:
         rows = self._file.terrain
-        count = sum(len(marks) - marks.count(NO_MILEPOST) for marks in rows)
+        count = sum(len(marks) - marks.count(boardfile.NO_MILEPOST) for marks in rows)
         if count > MAX_MILEPOSTS:
             raise BadInput(f"terrain: {count:,} mileposts are more than the limit of {MAX_MILEPOSTS:,}")
         terrain = {}
         for row, marks in enumerate(rows):
             for col, mark in enumerate(marks):
-                if mark != NO_MILEPOST:
+                if mark != boardfile.NO_MILEPOST:
                     terrain[col, row] = mark
-                    if mark not in (CLEAR, MOUNTAIN, ALPINE):
+                    if mark not in (boardfile.CLEAR, boardfile.MOUNTAIN, boardfile.ALPINE):
                         error = f"{mark!r} at row {row}, column {col} is not '.', '^', 'A' or a space"
                         self._errors.add("terrain", error)
         return terrain
@@ -139,12 +121,10 @@ class BoardValidator:
 
     def _city(self, city: City) -> City:
         self._check_mileposts([city.at])
-        if unlisted := next((good for good in city.goods if good not in self._goods), None):
-            try:
-                self._goods.resolve(unlisted)
-            except BadInput as error:
-                raise BadInput(f"{error} (each good is listed under chips)") from None
-        goods = tuple(dict.fromkeys(map(self._goods.resolve, city.goods)))
+        try:
+            goods = tuple(dict.fromkeys(map(self._goods.resolve, city.goods)))
+        except BadInput as error:
+            raise BadInput(f"{error} (each good is listed under chips)") from None
         return replace(city, name=self._cities.resolve(city.name), goods=goods)
 
     def _ferry(self, taken: set[Edge], ferry: Ferry) -> Ferry:
@@ -172,9 +152,9 @@ class BoardValidator:
 
     def _event(self, rivers: Names, card: EventCard) -> EventCard:
         card = replace(card, name=clean_name(card.name, "event card"))
-        if isinstance(card, Flood):
+        if isinstance(card, boardfile.Flood):
             return replace(card, river=rivers.resolve(card.river))
-        if isinstance(card, RailStrike | Tax):
+        if isinstance(card, boardfile.RailStrike | boardfile.Tax):
             return card
         if not card.area.cities and not card.area.coast:
             raise BadInput("its area names no city and no coast")

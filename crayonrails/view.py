@@ -7,7 +7,7 @@ from crayonrails.actions import Action, Build, BuildFerry, Cross, Deliver, Move
 from crayonrails.board import Board
 from crayonrails.boardfile import Card, City
 from crayonrails.errors import BadInput, Refusal
-from crayonrails.events import Built, Event, FerryBuilt, RentPaid, Upgraded
+from crayonrails.events import Event, Purchase, RentPaid
 from crayonrails.hexgrid import Milepost
 from crayonrails.names import Names
 from crayonrails.position import Player, Position
@@ -31,10 +31,7 @@ TIE_BREAK = 0.001
 
 
 class View(GameState):
-    """One seat's copy of the game, valid until the bot acts on it. It has no deck or seed, and changes no real game.
-
-    `news` holds the events since the seat's last view, and `refusal` says why its last action was refused, if it was.
-    """
+    """One seat's copy of the game, valid until the bot acts on it. It has no deck and no seed."""
 
     __slots__ = ("_finders", "news", "refusal", "seat")
 
@@ -67,7 +64,6 @@ class View(GameState):
 
     @property
     def city(self) -> City | None:
-        """The city that the train stands in."""
         return self.board.city_at.get(self.me.at) if self.me.at else None
 
     @property
@@ -100,7 +96,6 @@ class View(GameState):
         return [*legal, *legal_actions.moves(self).values(), *legal_actions.sections(self)]
 
     def deliveries(self) -> list[Deliver]:
-        """The deliveries that can be made now."""
         return [action for action in legal_actions.deliveries(self) if self.is_legal(action)]
 
     def payout(self, delivery: Deliver) -> int:
@@ -112,10 +107,9 @@ class View(GameState):
 
     def price(self, action: Action) -> int:
         """What `action` costs in track, train or rent. Raises `Refusal` if it is illegal."""
-        paid = (
-            event for event in self.after(action).news if isinstance(event, Built | FerryBuilt | Upgraded | RentPaid)
-        )
-        return sum(event.amount if isinstance(event, RentPaid) else event.price for event in paid)
+        news = self.after(action).news
+        rent = sum(event.amount for event in news if isinstance(event, RentPaid))
+        return rent + sum(event.price for event in news if isinstance(event, Purchase))
 
     def route(self, to: Location, start: Location | None = None, step_cost: float = TIE_BREAK) -> Route | None:
         """The cheapest route from `start`, or else from the player's main line, or with no track from any major.

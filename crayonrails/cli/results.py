@@ -7,6 +7,7 @@ from crayonrails.events import Ending
 from crayonrails.match import Result, Standing
 from crayonrails.system.console import one_line, print_json, print_table, say
 
+_HEADINGS = ("player", "bot", "cash", "refused actions", "hints")
 _HEADLINES: dict[Ending | None, str] = {
     "goal": "{winner} wins in {turns} turns.",
     "sudden_death": "{winner} wins on turn {turns}, as the richest when the deck ran out.",
@@ -24,18 +25,13 @@ def print_result(result: Result, as_json: bool, **extra_json_fields: object) -> 
     left = " or ".join(dict.fromkeys(_departure(player) for player in result.players if player.resigned))
     headline = _HEADLINES[result.ending]
     say(headline.format(winner=one_line(result.winner or ""), turns=result.turns, left=left or "resigned"))
-    headings = ["player", "bot", "cash", "refused actions"] + ["hints"] * any(each.hints for each in result.players)
-    rows = [
-        (
-            one_line(player.name) + f" ({_departure(player)})" * player.resigned,
-            one_line(player.bot),
-            player.cash,
-            player.refused_actions,
-            player.hints,
-        )[: len(headings)]
-        for player in result.players
-    ]
-    print_table(headings, rows)
+    columns = 5 if any(player.hints for player in result.players) else 4
+    print_table(_HEADINGS[:columns], [_row(player)[:columns] for player in result.players])
+
+
+def _row(player: Standing) -> tuple[object, ...]:
+    name = one_line(player.name) + f" ({_departure(player)})" * player.resigned
+    return name, one_line(player.bot), player.cash, player.refused_actions, player.hints
 
 
 def _departure(player: Standing) -> str:

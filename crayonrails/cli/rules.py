@@ -22,13 +22,8 @@ def rules(board_name: str, rule_settings: tuple[str, ...], as_json: bool) -> Non
     say(f"Rules on {board.name}\n")
     print_table(("rule", "value"), [(key, str(value).lower()) for key, value in values.items() if key != "trains"])
     say("")
-    print_table(
-        ("train", "loads", "speed", "upgrades to", "crossgrades to"),
-        [
-            (train.name, train.loads, train.speed, ", ".join(train.upgrades), ", ".join(train.crossgrades))
-            for train in board.rules.trains
-        ],
-    )
+    trains = [(t.name, t.loads, t.speed, ", ".join(t.upgrades), ", ".join(t.crossgrades)) for t in board.rules.trains]
+    print_table(("train", "loads", "speed", "upgrades to", "crossgrades to"), trains)
 
 
 COMMANDS = [rules]

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from crayonrails.actions import Cause, Cross, Deliver, EndTurn, Move, Place, Resign
+from crayonrails.actions import Building, Cause, Cross, Deliver, EndTurn, Move, Place, Resign
 from crayonrails.errors import Refusal
 from crayonrails.eurorails.decode import server_counts_goal
-from crayonrails.eurorails.encode import CheckedAction, Spending, encode_actions
+from crayonrails.eurorails.encode import CheckedAction, encode_actions
 from crayonrails.eurorails.messages import ActionMessage
 from crayonrails.eurorails.mirror import GameMirror
 from crayonrails.hexgrid import Milepost, hex_distance
@@ -68,7 +68,7 @@ class BotAdapter:
                 self._next_refusal = _NOT_JOINED
                 continue
             steps.append(CheckedAction(view, action, after))
-            if not (isinstance(action, Spending) or (isinstance(action, Move) and self._open_ferries(after))):
+            if not (isinstance(action, Building) or (isinstance(action, Move) and self._open_ferries(after))):
                 break
             view = after
         ferry_to = None

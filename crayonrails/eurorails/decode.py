@@ -3,24 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from crayonrails import events
 from crayonrails.boardfile import Card, Demand, Tax
 from crayonrails.eurorails.mapping import BoardMapping
 from crayonrails.eurorails.messages import Demand as ServerDemand
 from crayonrails.eurorails.messages import ServerState, UiEvent
-from crayonrails.events import (
-    Built,
-    Delivered,
-    Derailed,
-    Discarded,
-    Drew,
-    Event,
-    EventDrawn,
-    EventEnded,
-    FerryBuilt,
-    GoalRaised,
-    Reshuffled,
-    Taxed,
-)
 from crayonrails.position import ActiveEvent, Player, Position, Turn
 from crayonrails.rules import HAND_SIZE
 from crayonrails.track import Track
@@ -93,43 +80,43 @@ def _track(mapping: BoardMapping, state: ServerState, seats: dict[str, int]) -> 
     board, track = mapping.board, Track(len(state.players))
     for section in state.tracks:
         start, end = mapping.mileposts[section.start], mapping.mileposts[section.to]
-        track.record(Built(seats[section.color], board.links[start][end].edge, 0))
+        track.record(events.Built(seats[section.color], board.links[start][end].edge, 0))
     for key, owners in state.ferry_ownership.items():
         start, end = (mapping.mileposts[int(number)] for number in key.split("|"))
         for color in owners:
-            track.record(FerryBuilt(seats[color], board.ferry_links[start][end].edge, 0))
+            track.record(events.FerryBuilt(seats[color], board.ferry_links[start][end].edge, 0))
     return track
 
 
-def events_between(mapping: BoardMapping, before: View, after: View, ui_event: UiEvent) -> Iterator[Event]:
+def events_between(mapping: BoardMapping, before: View, after: View, ui_event: UiEvent) -> Iterator[events.Event]:
     """The events about cards that lead from one view to the next. Track and trains show only in the views."""
     was, now, actor = before.position, after.position, before.position.turn.seat
     delivered = ui_event.type == "delivery"
     if delivered:
         demand = Demand(ui_event.delivery_good, ui_event.delivery_to, ui_event.delivery_payout)
-        yield Delivered(actor, demand, ui_event.delivery_repayment)
+        yield events.Delivered(actor, demand, ui_event.delivery_repayment)
     hidden_cards = 0 if actor == after.seat or not ui_event.drawn_by else 1 if delivered else HAND_SIZE
-    yield from (Discarded(after.seat, card) for card in before.hand if card not in after.hand)
-    yield from [Discarded(actor, None)] * hidden_cards
+    yield from (events.Discarded(after.seat, card) for card in before.hand if card not in after.hand)
+    yield from [events.Discarded(actor, None)] * hidden_cards
     if now.cards_left > was.cards_left and not before.in_opening:
-        yield Reshuffled()
+        yield events.Reshuffled()
 
     drawn = [mapping.events(card.title)[0] for card in ui_event.drawn_events]
-    yield from (EventDrawn(actor, card) for card in drawn)
+    yield from (events.EventDrawn(actor, card) for card in drawn)
     taxed = any(isinstance(after.board.file.events[card], Tax) for card in drawn)
     for seat, (old, new) in enumerate(zip(was.players, now.players, strict=True)):
         earned = (ui_event.delivery_payout - ui_event.delivery_repayment) * (seat == actor)
         if taxed and (amount := old.cash + earned - new.cash) > 0:
-            yield Taxed(seat, amount)
+            yield events.Taxed(seat, amount)
         if new.turns_to_lose > old.turns_to_lose:
-            yield Derailed(seat)
+            yield events.Derailed(seat)
 
-    yield from (Drew(after.seat, card) for card in after.hand if card not in before.hand)
-    yield from [Drew(actor, None)] * hidden_cards
+    yield from (events.Drew(after.seat, card) for card in after.hand if card not in before.hand)
+    yield from [events.Drew(actor, None)] * hidden_cards
     lasting = {event.card for event in now.active_events}
-    yield from (EventEnded(event.card) for event in was.active_events if event.card not in lasting)
+    yield from (events.EventEnded(event.card) for event in was.active_events if event.card not in lasting)
     if now.cash_to_win > was.cash_to_win:
-        yield GoalRaised(now.cash_to_win)
+        yield events.GoalRaised(now.cash_to_win)
 
 
 def server_counts_goal(view: View, seat: int, cash_to_win: int) -> bool:

@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from crayonrails.actions import Action, Build, BuildFerry, Deliver, Discard, Drop, EndTurn, Move, PickUp, Place, Upgrade
+from crayonrails import actions
 from crayonrails.eurorails.mapping import BoardMapping
 from crayonrails.eurorails.messages import ActionMessage
 from crayonrails.hexgrid import Milepost, edge_between
 from crayonrails.rules import RENT
 from crayonrails.view import View
 
-Spending = Build | BuildFerry | Upgrade
-
 
 class CheckedAction(NamedTuple):
     before: View
-    action: Action
+    action: actions.Action
     after: View
 
 
@@ -24,7 +22,7 @@ def encode_actions(
     mapping: BoardMapping, steps: Sequence[CheckedAction], operating: bool, ferry_to: Milepost | None
 ) -> list[ActionMessage]:
     """`operating` says that the server is in its operate phase. `ferry_to` is the far end of a ferry to board."""
-    closing = [step for step in steps if isinstance(step.action, Spending | EndTurn)]
+    closing = [step for step in steps if isinstance(step.action, actions.Building | actions.EndTurn)]
     messages = [message for step in steps[: len(steps) - len(closing)] for message in _encode(mapping, step)]
     if ferry_to and (port := closing[0].before.me.at):
         # A train with no step left boards only as part of the move that brings it to the port.
@@ -39,28 +37,28 @@ def encode_actions(
 def _encode(mapping: BoardMapping, step: CheckedAction) -> Iterator[ActionMessage]:
     price = step.before.me.cash - step.after.me.cash
     match step.action:
-        case Place(at):
+        case actions.Place(at):
             yield {"type": "deployTrain", "milepostId": mapping.ids[at]}
-        case Move(path):
+        case actions.Move(path):
             if loan := _missing_reserve(step.after, path):
                 yield {"type": "borrow", "amount": loan}
             yield {"type": "commitMove", "path": mapping.path(*path)}
-        case PickUp(good):
+        case actions.PickUp(good):
             yield {"type": "pickupGood", "good": good}
-        case Drop(good):
+        case actions.Drop(good):
             loads = step.before.me.loads
             yield {"type": "dropGood", "loadIndex": len(loads) - 1 - loads[::-1].index(good)}
-        case Deliver(card, demand):
+        case actions.Deliver(card, demand):
             yield {"type": "deliverGood", "cardIndex": card, "demandIndex": demand}
-        case Build(path):
+        case actions.Build(path):
             yield {"type": "commitBuild", "buildPath": mapping.path(*path), "buildCost": price}
-        case BuildFerry(start, end):
+        case actions.BuildFerry(start, end):
             yield {"type": "commitBuild", "buildPath": mapping.path(start, end), "buildCost": price}
-        case Upgrade(train):
+        case actions.Upgrade(train):
             yield {"type": "upgradeTo", "trainType": train}
-        case Discard():
+        case actions.Discard():
             yield {"type": "discardHand"}
-        case EndTurn():
+        case actions.EndTurn():
             yield {"type": "endTurn"}
         case other:
             raise AssertionError(f"the adapter's views never allow {other}")

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from crayonrails.board import Board
-from crayonrails.boardfile import ALPINE, MOUNTAIN, BoardFile, Crossing, Flood, Snow
+from crayonrails.boardfile import MARK_OF, BoardFile, Crossing, Flood, Snow
 from crayonrails.eurorails import BOARD_RULES
 from crayonrails.eurorails.messages import GameSettings
 from crayonrails.hexgrid import Milepost
@@ -12,8 +12,6 @@ from crayonrails.rules import PRINTED_TRAINS
 
 _SPEEDS = {"Standard": {9: 9, 12: 12}, "Faster": {9: 12, 12: 16}, "Fastest": {9: 15, 12: 20}}
 """For each of the server's speed tiers, what the printed speeds become."""
-
-_MARKS = {"mountain": MOUNTAIN, "alpine": ALPINE}
 
 
 class BoardMapping:
@@ -50,7 +48,7 @@ def _with_snowed_in_cities(board: Board) -> BoardFile:
     file = board.file
     for index, card in enumerate(board.file.events):
         if isinstance(card, Snow):
-            closed = [_MARKS[terrain] for terrain in card.closes]
+            closed = [MARK_OF[terrain] for terrain in card.closes]
             cities = [at for at in board.city_at if at in board.event_areas[index] and board.terrain[at] in closed]
             if edges := tuple(link.edge for at in cities for link in board.links[at].values()):
                 crossings = (*file.crossings, Crossing(card.name, "lake", 0, edges))

@@ -128,8 +128,6 @@ class StateUpdate(_Message, frozen=True):
 
 
 class Ack(_Message, frozen=True):
-    """The server's answer to a request."""
-
     success: bool
     error: str = "no reason given"
     room_code: str = ""

@@ -27,7 +27,6 @@ _DEFAULT_CHIPS = 3
 
 
 def read_document(path: Path) -> object:
-    """The JSON values of a board or a deck."""
     data = read_bytes(path)
     with located(path):
         return parse_json(to_text(data), object, _number)
@@ -168,7 +167,7 @@ def _expected(shape: shapes.Type) -> str:
         case shapes.IntType(ge=low, le=high):
             return "a whole number" if high is None else f"a whole number from {low} to {high:,}"
         case shapes.StrType(max_length=limit):
-            return "text in quotes" if limit is None else f"text of at high {limit:,} characters"
+            return "text in quotes" if limit is None else f"text of at most {limit:,} characters"
         case shapes.BoolType():
             return "true or false"
         case shapes.LiteralType(values=words):
@@ -178,7 +177,7 @@ def _expected(shape: shapes.Type) -> str:
                 return "a milepost, [column, row]"
             return "two mileposts, [[column, row], [column, row]]" if _is_milepost(inner[0]) else "a list of 3 demands"
         case shapes.CollectionType(max_length=limit):
-            return "a list" if limit is None else f"a list of at high {limit:,}"
+            return "a list" if limit is None else f"a list of at most {limit:,}"
         case shapes.UnionType(types=members):
             return " or ".join(map(_expected, members))
     return "an object in braces"

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from crayonrails.actions import Build, BuildFerry, Upgrade
 from crayonrails.errors import Refusal
-from crayonrails.events import Built, Event, FerryBuilt, Upgraded
+from crayonrails.events import Built, Event, FerryBuilt, Purchase, Upgraded
 from crayonrails.hexgrid import Edge, Milepost, edge_between, hex_distance, show
 from crayonrails.referee.access.paths import check_ways
 from crayonrails.referee.access.places import check_access
@@ -15,7 +15,7 @@ from crayonrails.rules import CROSSGRADE_PRICE, FERRY_OWNERS, MAJOR_EXITS, SPEND
 
 def build(state: GameState, action: Build) -> list[Event]:
     price, exits = check_build(state, action)
-    return _lay(state, Built(state.position.turn.seat, action.path, price), exits)
+    return _buy(state, Built(state.position.turn.seat, action.path, price), exits)
 
 
 def check_build(state: GameState, action: Build) -> tuple[int, int]:
@@ -62,7 +62,7 @@ def build_ferry(state: GameState, action: BuildFerry) -> list[Event]:
     _check_spending(state, link.price, "the ferry", action.borrow)
     check_access(state, seat, (), [link.edge])
     check_ways(state, seat, (), [link.edge])
-    return _lay(state, FerryBuilt(seat, link.edge, link.price), exits)
+    return _buy(state, FerryBuilt(seat, link.edge, link.price), exits)
 
 
 def upgrade(state: GameState, action: Upgrade) -> list[Event]:
@@ -76,11 +76,8 @@ def upgrade(state: GameState, action: Upgrade) -> list[Event]:
         raise Refusal("R34", "loads_do_not_fit", f"{len(player.loads)} loads do not fit a {action.train}")
     price = UPGRADE_PRICE if action.train in train.upgrades else CROSSGRADE_PRICE
     _check_spending(state, price, f"the {action.train}", borrow=False)
-    events = _spend(state, price)
-    player.train = action.train
-    turn.train_changed = True
-    events.append(Upgraded(turn.seat, action.train, price))
-    return events
+    player.train, turn.train_changed = action.train, True
+    return _buy(state, Upgraded(turn.seat, action.train, price), exits=0)
 
 
 def _check_start(state: GameState, at: Milepost) -> None:
@@ -112,18 +109,12 @@ def _check_spending(state: GameState, price: int, what: str, borrow: bool) -> No
     state.check_funds(price, what, borrow)
 
 
-def _spend(state: GameState, price: int) -> list[Event]:
+def _buy(state: GameState, purchase: Purchase, exits: int) -> list[Event]:
     turn = state.position.turn
-    events: list[Event] = []
-    state.pay(price, events)
-    turn.spent += price
+    events = state.pay(purchase.price)
+    turn.spent += purchase.price
+    turn.major_exits += exits
     turn.building = True
-    return events
-
-
-def _lay(state: GameState, built: Built | FerryBuilt, exits: int) -> list[Event]:
-    events = _spend(state, built.price)
-    state.position.turn.major_exits += exits
-    state.track.record(built)
-    events.append(built)
+    state.track.record(purchase)
+    events.append(purchase)
     return events

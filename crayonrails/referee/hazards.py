@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from crayonrails.board import Board
-from crayonrails.boardfile import ALPINE, MOUNTAIN, DockStrike, Flood, Fog, InlandStrike, RailStrike, Snow, Storm
+from crayonrails.boardfile import MARK_OF, DockStrike, Flood, Fog, InlandStrike, RailStrike, Snow, Storm
 from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, Milepost, show
 from crayonrails.position import ActiveEvent
@@ -14,7 +14,7 @@ from crayonrails.position import ActiveEvent
 
 @dataclass(frozen=True, slots=True)
 class Hazards:
-    """The effects of all event cards in force together."""
+    """The combined effects of the event cards in force."""
 
     slow: frozenset[Milepost] = frozenset()
     snowed_in: frozenset[Milepost] = frozenset()
@@ -77,11 +77,9 @@ def _effects(board: Board, index: int, drawer: int) -> Mapping[str, Iterable[obj
         coastal = {city.name for at, city in board.city_at.items() if at in area}
         return {"struck_cities": coastal if isinstance(card, DockStrike) else board.cities.keys() - coastal}
     if isinstance(card, Snow):
-        closed = {MOUNTAIN if name == "mountain" else ALPINE for name in card.closes}
-        return {
-            "slow": area,
-            "snowed_in": [at for at in area if board.terrain[at] in closed and at not in board.city_at],
-        }
+        closed = [MARK_OF[name] for name in card.closes]
+        snowed_in = [at for at in area if board.terrain[at] in closed and at not in board.city_at]
+        return {"slow": area, "snowed_in": snowed_in}
     if isinstance(card, Fog | Storm):
         ferries = [ends for ends in board.ferries if isinstance(card, Storm) and not area.isdisjoint(ends)]
         return {"slow": area, "fogged_in": area, "closed_ferries": ferries}

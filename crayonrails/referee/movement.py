@@ -134,8 +134,7 @@ def _pay_rent(state: GameState, owners: tuple[int, ...], borrow: bool) -> list[E
     """This can raise `Refusal`, so call it before any other change."""
     state.check_funds(RENT * len(owners), "the rent", borrow)
     turn = state.position.turn
-    events: list[Event] = []
-    state.pay(RENT * len(owners), events)
+    events = state.pay(RENT * len(owners))
     for owner in owners:
         state.position.players[owner].cash += RENT
         events.append(RentPaid(turn.seat, owner, RENT))

@@ -57,14 +57,14 @@ class GameState:
             reason = f"{what} costs {price}, cash is {player.cash}, and {self.credit} may be borrowed"
             raise Refusal("R51", "loan_limit", reason)
 
-    def pay(self, price: int, events: list[Event]) -> None:
+    def pay(self, price: int) -> list[Event]:
         """Charges a price that `check_funds` has accepted, with a loan for any shortfall."""
         player = self.player
         if (shortfall := price - player.cash) > 0:
-            player.cash += shortfall
-            player.debt += 2 * shortfall
-            events.append(Borrowed(self.position.turn.seat, shortfall))
+            player.cash, player.debt = 0, player.debt + 2 * shortfall
+            return [Borrowed(self.position.turn.seat, shortfall)]
         player.cash -= price
+        return []
 
     def slow_down(self) -> None:
         """Halves the steps left, at most once a turn (R16)."""

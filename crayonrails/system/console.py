@@ -30,7 +30,6 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def say(text: str) -> None:
-    """Prints a result on standard output."""
     click.echo(printable(text))
 
 

@@ -7,7 +7,7 @@ from crayonrails.errors import CrayonError
 
 
 class MissingExtra(CrayonError, ImportError):
-    """The message gives the install command."""
+    """An optional library is not installed."""
 
 
 @contextmanager
