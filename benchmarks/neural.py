@@ -10,26 +10,23 @@ from functools import partial
 import click
 
 from agent.bots.stock import Plain, Swift
+from agent.cli.train import DEFAULT_GAMES
 from agent.papers.classic.bot import Classic
 from agent.papers.neural.bot import Neural, NeuralStrategy
-from agent.papers.neural.self_play import generations, neural_with
+from agent.papers.neural.train import generations, neural_with
 from agent.papers.neural.weights import untrained
 from agent.parts.planning_bot import PlanningBot
-from agent.training.pool import Pool
-from agent.training.trainers import TRAINERS, TrainingConfig
+from agent.training.boards import TrainingConfig
+from agent.training.self_play import SelfPlayRunner
 from benchmarks.duels import at_table, solo
 
 
 @click.command(help=__doc__)
-@click.option("--training", default=TRAINERS["neural"].games)
+@click.option("--training", default=DEFAULT_GAMES["neural"])
 @click.option("--deals", default=150)
 @click.option("--games", default=100)
 def main(training: int, deals: int, games: int) -> None:
-    stages = (
-        [(0, untrained(0)), *generations(TrainingConfig(None, training, 0).board, training, 0, Pool())]
-        if training
-        else []
-    )
+    stages = [(0, untrained(0)), *generations(TrainingConfig(None, training, 0), SelfPlayRunner())] if training else []
     curve = {f"after {played} games": partial(neural_with, weights) for played, weights in stages[::3]}
     solo({"neural": Neural, **curve, "classic": Classic, "plain": Plain}, deals)
     at_table({"neural": Neural, "classic": Classic}, games, 2)

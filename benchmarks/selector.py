@@ -15,8 +15,14 @@ import numpy as np
 from agent.core.astar import EdgeCosts, TourPaths
 from agent.models.store import load_weights
 from agent.papers.classic.bot import Classic
-from agent.papers.classic.fit_selector import CHEAP_FEATURES, choices, fit_selector
-from agent.papers.classic.search_samples import Searches, play_classic, sample_searches
+from agent.papers.classic.train_selector import (
+    CHEAP_FEATURES,
+    Searches,
+    choices,
+    fit_selector,
+    play_classic,
+    sample_searches,
+)
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.network import Network
 from agent.routing.router import Router

@@ -11,13 +11,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from agent.papers.neural.service.learner import installed_learner
 from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails import load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.system.console import say
-from server_stub.weights.store import Store
-from server_stub.weights.trainer import School
+from server_stub.weights.store import WeightsStore
+from server_stub.weights.trainer import Retrainer
 from server_stub.weights.uploads import admit
 
 
@@ -30,12 +29,12 @@ def main(bot: str, games: int, deals: int) -> None:
     fixtures = [game for board in boards for game in schedule(board, table, games // len(boards))]
     with Arena(0) as arena, TemporaryDirectory() as folder:
         logs = [record.log or "" for record in arena.play(fixtures, keep_logs=True)]
-        store, started = Store(Path(folder)), time.process_time()
+        store, started = WeightsStore(Path(folder)), time.process_time()
         for log in logs:
             admit(store, ServiceLimits(), "benchmark", log)
         admitted = time.process_time()
         say(f"An upload: {len(max(logs, key=len)) / 1000:.0f} kB at most, {(admitted - started) / len(logs):.2f} CPU s")
-        say(str(School(store, installed_learner(), deals).retrain()))
+        say(str(Retrainer(store, deals).retrain()))
         say(f"Retraining and its test: {time.process_time() - admitted:.0f} CPU s")
 
 

@@ -1,1 +1,1 @@
-"""The learned parts: their training, and their weights as plain data."""
+"""Self-play, and the fitting and tuning of models. Playing never imports this package."""

@@ -1,8 +1,9 @@
-"""The boards that the shipped models are trained on: generated ones, varied so that no one board is learned."""
+"""The boards and deals of training. The boards are generated and varied, so that no model learns one by heart."""
 
+from functools import lru_cache
 from random import Random
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -16,25 +17,34 @@ from crayonrails.rules import HAND_SIZE, Train
 _SIZES = ("", "", "", ":48x72", ":44x84", ":84x48", ":72x56", ":50x50", ":42x42", ":74x74")
 _UNUSUAL_SIZES = ("", "", "", ":24x24", ":27x27", ":30x30", ":24x60", ":24x44", ":42x42", ":84x84")
 _TURN_LIMIT = 150
-"""A game that has gone broke teaches nothing more after this."""
+"""A player who has gone broke teaches nothing more after this many turns."""
 
 
+class TrainingConfig(NamedTuple):
+    """The settings that decide a model's games."""
+
+    own_board: Board | None
+    """None for varied generated boards."""
+    games: int
+    seed: int
+    also: tuple[Board, ...] = ()
+    """Boards that the value learns from beside the others."""
+    broad: bool = False
+
+    def board(self, index: int, events: bool = False) -> Board:
+        return self.own_board or varied_board(self.seed, index, events, self.broad)
+
+    def deal(self, *purpose: object) -> int:
+        return random_stream(self.seed, "deal", *purpose).getrandbits(64)
+
+
+@lru_cache(maxsize=8)
 def varied_board(seed: int, index: int, events: bool = False, broad: bool = False) -> Board:
-    """They differ in land, size, rules, and in how well, how evenly and how steeply by distance the cards pay.
-
-    `broad` ones go far from the published games in size and pay, and may have other trains.
-    """
+    """Boards vary in land, size, rules and payouts. `broad` ones vary further, and may have other trains."""
     rng = random_stream(seed, "board", index)
-    file = installed_board(
-        f"generated:{rng.randrange(10**6, 10**9)}{rng.choice(_UNUSUAL_SIZES if broad else _SIZES)}"
-    ).file
-    cards = _repriced(
-        file,
-        rng,
-        rng.uniform(0.75, 1.4) if broad else rng.uniform(0.7, 1.08),
-        rng.uniform(0, 0.2),
-        rng.uniform(0, 0.25),
-    )
+    name = f"generated:{rng.randrange(10**6, 10**9)}{rng.choice(_UNUSUAL_SIZES if broad else _SIZES)}"
+    file, level = installed_board(name).file, rng.uniform(0.75, 1.4) if broad else rng.uniform(0.7, 1.08)
+    cards = _repriced(file, rng, level, rng.uniform(0, 0.2), rng.uniform(0, 0.25))
     majors = sum(city.size == "major" for city in file.cities)
     rules: dict[str, Any] = {"events": events, "turn_limit": _TURN_LIMIT}
     rules["majors_to_win"] = majors - rng.choice([0, 1, 1, 1, 2])
@@ -55,7 +65,7 @@ def _other_trains(rng: Random) -> dict[str, Any]:
 
 
 def variation_of(board: Board, seed: int, index: int) -> Board:
-    """The same land, with other payouts and with reversing free or not."""
+    """Returns the same land with other payouts, and with free reversing on or off."""
     rng = random_stream(seed, "variation", index)
     cards = _repriced(board.file, rng, rng.uniform(0.95, 1.25), rng.uniform(0, 0.1), 0)
     rules = {"turn_limit": _TURN_LIMIT, "reverse_anywhere": rng.random() < 0.5}
@@ -63,15 +73,15 @@ def variation_of(board: Board, seed: int, index: int) -> Board:
 
 
 def _repriced(file: BoardFile, rng: Random, level: float, unevenness: float, steepness: float) -> tuple[Card, ...]:
-    usual = max(fmean(demand.payout for card in file.cards for demand in card), 1)
+    mean_payout = max(fmean(demand.payout for card in file.cards for demand in card), 1)
 
     def repriced(demand: Demand) -> Demand:
-        factor = level * rng.lognormvariate(0, unevenness) * (demand.payout / usual) ** steepness
+        factor = level * rng.lognormvariate(0, unevenness) * (demand.payout / mean_payout) ** steepness
         return replace(demand, payout=max(round(demand.payout * factor), 3))
 
     return tuple((repriced(first), repriced(second), repriced(third)) for first, second, third in file.cards)
 
 
 def seats_for(board: Board, wanted: int) -> int:
-    """As near to `wanted` as the board's rules and deck allow."""
+    """Returns the number of players nearest to `wanted` that the board's rules and deck allow."""
     return 2 if board.rules.honeymoon else min(wanted, len(board.file.cards) // HAND_SIZE)

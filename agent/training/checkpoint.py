@@ -10,8 +10,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
+import agent
+import crayonrails
+import maps
 from crayonrails.system.atomic import make_folder
-from crayonrails.system.digests import digest
+from crayonrails.system.console import note
+from crayonrails.system.digests import code_digest, digest
 from crayonrails.system.files import located
 from crayonrails.system.line_file import LineFile
 
@@ -34,12 +38,12 @@ class SavedResults(Generic[T]):
                     results.update([self._decode(line)])
         return results
 
-    def add(self, index: int, result: T) -> T:
+    def add(self, index: int, result: T, sync: bool = False) -> T:
         """Returns the result as `load` will, so that a resumed run cannot differ from an unbroken one."""
         line = msgspec.json.encode((index, result), enc_hook=_encode_array)
         if self._path.exists():
             with LineFile(self._path) as file:
-                file.append(line)
+                file.append(line, sync=sync)
         else:
             make_folder(self._path.parent)
             LineFile.create(self._path, line, overwrite=True).close()
@@ -51,6 +55,16 @@ class Checkpoint(NamedTuple):
     """The `folder` is made when the first result is saved."""
 
     folder: Path
+
+    @classmethod
+    def of(cls, parent: Path, settings: object) -> "Checkpoint":
+        """The folder is named after a digest of the settings and the code, so that no other run can take it up."""
+        code = [code_digest(Path(package.__path__[0])) for package in (agent, crayonrails, maps)]
+        plain = msgspec.to_builtins(settings, enc_hook=lambda board: (board.file, board.rules))
+        folder = parent / f"progress-{digest([plain, code])[:16]}"
+        for found in parent.glob("progress-" + "[0-9a-f]" * 16):
+            note(f"Resuming from {found}" if found == folder else f"Ignoring {found}: it is of other settings or code")
+        return cls(folder)
 
     def results(self, label: str, shape: type[T], inputs: object = None) -> SavedResults[T]:
         return SavedResults(self.folder / f"{label.replace(' ', '-')}-{digest(inputs)[:12]}.jsonl", shape)

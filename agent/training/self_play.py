@@ -77,4 +77,4 @@ class SelfPlayRunner:
         if not self.checkpoint:
             return compute()
         saved = self.checkpoint.results(label, shape)
-        return found[0] if (found := saved.load()) else saved.add(0, compute())
+        return found[0] if (found := saved.load()) else saved.add(0, compute(), sync=True)

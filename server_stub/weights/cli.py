@@ -1,4 +1,4 @@
-"""The `weights` commands: those of whoever runs the service, and those of its users."""
+"""The `weights` commands: for the service's operator, and for its users."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -51,9 +51,9 @@ def serve(
 ) -> None:
     """Run the service until Ctrl-C."""
     from server_stub.net.shutdown import serve_until_stopped
-    from server_stub.weights.server import Settings, running_service
+    from server_stub.weights.server import ServiceSettings, running_service
 
-    service = running_service(Settings(folder, host, port, tls_context(certificate, private_key), batch, deals))
+    service = running_service(ServiceSettings(folder, host, port, tls_context(certificate, private_key), batch, deals))
     serve_until_stopped(service, lambda url: say(f"Serving weights on {url} from {folder}. Ctrl-C stops it."))
 
 
@@ -95,12 +95,11 @@ def remove_user(name: str, folder: Path) -> None:
 @json_option
 def retrain(folder: Path, deals: int, as_json: bool) -> None:
     """Retrain on the uploaded games now, and publish the result if it wins the paired test."""
-    from agent.papers.neural.service.learner import installed_learner
-    from server_stub.weights.store import Store
-    from server_stub.weights.trainer import School
+    from server_stub.weights.store import WeightsStore
+    from server_stub.weights.trainer import Retrainer
 
     start_logging()
-    outcome = School(Store(folder), installed_learner(), deals).retrain()
+    outcome = Retrainer(WeightsStore(folder), deals).retrain()
     if as_json:
         print_json(outcome)
     else:

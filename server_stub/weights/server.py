@@ -9,22 +9,21 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from agent.papers.neural.service.learner import Learner, installed_learner
 from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails.errors import BadInput
 from crayonrails.online.connection import is_loopback
 from crayonrails.system.threads import ThreadPool
 from server_stub.net.listener import listening
 from server_stub.weights.session import Sessions
-from server_stub.weights.store import Store
-from server_stub.weights.trainer import School
+from server_stub.weights.store import WeightsStore
+from server_stub.weights.trainer import Retrainer
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Port 0 is any free one. A service is idle when no game has come for `idle_seconds`."""
+class ServiceSettings:
+    """Port 0 picks a free port. The service is idle when no game has come for `idle_seconds`."""
 
     folder: Path
     host: str = "127.0.0.1"
@@ -41,34 +40,36 @@ class Settings:
 
 
 @asynccontextmanager
-async def running_service(settings: Settings, learner: Learner | None = None) -> AsyncIterator[str]:
-    """Yields its address. A retraining that the end cuts short is begun again at the next start."""
-    store = Store(settings.folder)
-    school = School(store, learner or installed_learner(), settings.deals)
-    with ThreadPool(2) as chores, ThreadPool(1) as referee, ThreadPool(1) as teacher:
-        sessions = Sessions(store, settings.limits, chores, referee)
+async def running_service(settings: ServiceSettings) -> AsyncIterator[str]:
+    """Yields the service's address. A retraining that is cut short runs again at the next start."""
+    store = WeightsStore(settings.folder)
+    retrainer = Retrainer(store, settings.deals)
+    with ThreadPool(2) as disk, ThreadPool(1) as referee, ThreadPool(1) as trainer:
+        sessions = Sessions(store, settings.limits, disk, referee)
         # Only browsers send an origin, and the service has no page.
-        port = listening(
+        listener = listening(
             sessions.run, settings.host, settings.port, settings.tls, settings.limits, origins=[None], max_queue=1
         )
-        async with port as (server, url):
+        async with listener as (server, url):
             # A damaged store is reported before anyone is served.
-            await chores.run(lambda: (school.current(), store.progress()))
+            await disk.run(lambda: (retrainer.current(), store.progress()))
             await server.start_serving()
-            teaching = asyncio.create_task(_keep_teaching(settings, school, sessions.uploaded, teacher))
+            retraining = asyncio.create_task(_keep_retraining(settings, retrainer, sessions.uploaded, trainer))
             try:
                 yield url
             finally:
-                teaching.cancel()
+                retraining.cancel()
 
 
-async def _keep_teaching(settings: Settings, school: School, uploaded: asyncio.Event, teacher: ThreadPool) -> None:
+async def _keep_retraining(
+    settings: ServiceSettings, retrainer: Retrainer, uploaded: asyncio.Event, thread: ThreadPool
+) -> None:
     idle = False
     while True:
         uploaded.clear()
         try:
-            if await teacher.run(partial(school.is_due, settings.batch, idle)):
-                logger.info("%s", await teacher.run(school.retrain))
+            if await thread.run(partial(retrainer.is_due, settings.batch, idle)):
+                logger.info("%s", await thread.run(retrainer.retrain))
         except Exception as error:
             logger.error("retraining failed: %s", error, exc_info=not isinstance(error, BadInput))
         with suppress(TimeoutError):

@@ -15,7 +15,7 @@ from crayonrails.system.threads import ThreadPool
 from server_stub.net.connection import Connection
 from server_stub.net.parse import GREETING_BYTES, read_request
 from server_stub.net.token_bucket import TokenBucket
-from server_stub.weights.store import Store
+from server_stub.weights.store import WeightsStore
 from server_stub.weights.uploads import admit
 from server_stub.weights.users import Users, user_id
 
@@ -28,37 +28,32 @@ _decode = msgspec.json.Decoder(Request).decode
 class Sessions:
     """`referee` is one thread, so that two copies of a game cannot both be new, and replays never delay a login."""
 
-    def __init__(self, store: Store, limits: ServiceLimits, chores: ThreadPool, referee: ThreadPool) -> None:
+    def __init__(self, store: WeightsStore, limits: ServiceLimits, disk: ThreadPool, referee: ThreadPool) -> None:
         self._store, self._users, self._limits = store, Users(store.folder), limits
-        self._chores, self._referee = chores, referee
+        self._disk, self._referee = disk, referee
         self.uploaded = asyncio.Event()
-        logins = (
-            limits.login_burst,
-            limits.logins_a_second,
-            "too_fast",
-            "too many logins from this address; wait a minute",
-        )
-        rate = limits.requests_a_second
+        advice, rate = "too many logins from this address; wait a minute", limits.requests_a_second
+        logins = limits.login_burst, limits.logins_a_second, "too_fast", advice
         requests = limits.request_burst, rate, "too_fast", f"more than {rate} requests a second"
-        # These outlast a connection, so that connecting again buys nothing.
+        # These outlast a connection, so that reconnecting does not reset a limit.
         self._logins_of = lru_cache(4096)(lambda _address: TokenBucket(*logins))
         self._requests_of = lru_cache(4096)(lambda _user: TokenBucket(*requests))
 
-    async def run(self, line: Connection) -> None:
+    async def run(self, connection: Connection) -> None:
         try:
-            name = await self._log_in(line)
+            name = await self._log_in(connection)
         except BadInput as error:
-            line.tell(_fault(error))
+            connection.tell(_fault(error))
             return
-        line.tell(messages.LoggedIn(self._limits))
+        connection.tell(messages.LoggedIn(self._limits))
         while True:
-            data = await line.hear_within(self._limits.idle_seconds, "too_slow")
+            data = await connection.hear_within(self._limits.idle_seconds, "too_slow")
             self._requests_of(user_id(name)).spend()
-            line.tell(await self._answer(name, data))
+            connection.tell(await self._answer(name, data))
 
-    async def _log_in(self, line: Connection) -> str:
-        address = line.remote_address[0] if line.remote_address else ""
-        data = await line.hear_within(self._limits.login_seconds, "too_slow")
+    async def _log_in(self, connection: Connection) -> str:
+        address = connection.remote_address[0] if connection.remote_address else ""
+        data = await connection.hear_within(self._limits.login_seconds, "too_slow")
         self._logins_of(address).spend()
         login = None
         with suppress(Rejected):
@@ -67,17 +62,17 @@ class Sessions:
             raise Rejected("login_first", "this is a weights service, and the first message is a login")
         if login.protocol != PROTOCOL:
             raise Rejected("wrong_protocol", f"this service speaks protocol {PROTOCOL}, not {login.protocol!s:.20}")
-        if not await self._chores.run(partial(self._users.admits, login.user, login.password)):
+        if not await self._disk.run(partial(self._users.admits, login.user, login.password)):
             raise Rejected("wrong_login", "the user or the password is wrong")
         return login.user
 
     async def _answer(self, name: str, data: bytes) -> Reply:
         try:
-            request = await self._chores.run(partial(read_request, data, _decode, _NESTING))
+            request = await self._disk.run(partial(read_request, data, _decode, _NESTING))
             if not self._users.knows(name):
                 raise Rejected("wrong_login", "this user has been removed")
             if not isinstance(request, messages.Upload):
-                return await self._chores.run(partial(self._look_up, request))
+                return await self._disk.run(partial(self._look_up, request))
             new = await self._referee.run(partial(admit, self._store, self._limits, user_id(name), request.log))
         except Rejected as error:
             return Error(error.code, str(error))

@@ -7,8 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from agent.papers.neural.service.learner import Trial
-from agent.papers.neural.service.messages import Version, digest
+from agent.papers.neural.service.messages import Trial, Version, digest
 from crayonrails.errors import BadInput
 from crayonrails.system.atomic import write_atomically
 from crayonrails.system.files import read_json
@@ -22,15 +21,15 @@ class Release(Struct, frozen=True, forbid_unknown_fields=True):
     weights: str
 
 
-class Progress(Struct, frozen=True, forbid_unknown_fields=True):
-    """At the last retraining: the games that there were, and how often it had run with no new one."""
+class RetrainState(Struct, frozen=True, forbid_unknown_fields=True):
+    """How many games the last retraining saw, and how many retrainings in a row had no new game."""
 
     format: Literal[1]
     games: int = 0
     refinements: int = 0
 
 
-class Store:
+class WeightsStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._progress = folder / "progress.json"
@@ -40,7 +39,7 @@ class Store:
         return sorted(int(stem) for stem in stems if stem.isdecimal() and stem == str(int(stem)))
 
     def release(self, number: int | None = None) -> Release:
-        """By default the current one."""
+        """Returns the current version by default."""
         path = self._version_path(number or max(self.numbers(), default=1))
         release = read_json(path, Release)
         if digest(release.weights) != release.version.sha256:
@@ -48,7 +47,7 @@ class Store:
         return release
 
     def publish(self, number: int, weights: str, games: int = 0, trial: Trial | None = None) -> bool:
-        """False if that version exists: another process was first."""
+        """Returns False if another process has published this version first."""
         version = Version(number, datetime.now(UTC).isoformat(timespec="seconds"), digest(weights), games, trial)
         data = msgspec.json.encode(Release(1, version, weights))
         return write_atomically(self._version_path(number), data, replace=False)
@@ -63,10 +62,10 @@ class Store:
         path = self.folder / "games" / user / f"{fingerprint}.jsonl"
         return write_atomically(path, log, replace=False, private=True)
 
-    def progress(self) -> Progress:
-        return read_json(self._progress, Progress) if self._progress.exists() else Progress(1)
+    def progress(self) -> RetrainState:
+        return read_json(self._progress, RetrainState) if self._progress.exists() else RetrainState(1)
 
-    def save_progress(self, progress: Progress) -> None:
+    def save_progress(self, progress: RetrainState) -> None:
         write_atomically(self._progress, msgspec.json.encode(progress))
 
     def _version_path(self, number: int) -> Path:

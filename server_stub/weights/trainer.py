@@ -1,18 +1,37 @@
 """Retrains the current weights on the uploaded games, and publishes the result only if it plays better."""
 
+import logging
 import secrets
+from functools import partial
+from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
-from agent.papers.neural.service.learner import Learner, Trial
+from agent.models.store import weights_path
+from agent.papers.neural.dataset import Answer, examples
+from agent.papers.neural.fit import DEFAULT_THRESHOLD, fit
+from agent.papers.neural.from_logs import histories
+from agent.papers.neural.service.messages import Trial
+from agent.papers.neural.train import neural_with
+from agent.papers.neural.weights import NeuralWeights, read_weights
+from agent.training.boards import varied_board
+from agent.training.self_play import batches
+from crayonrails.arena import Arena, Entrant, GameRecord, comparisons, schedule
 from crayonrails.errors import BadInput
-from crayonrails.system.files import located
-from server_stub.weights.store import Progress, Release, Store
+from crayonrails.log import read_log
+from crayonrails.system.files import located, parse_json
+from server_stub.weights.store import RetrainState, WeightsStore
 
-MOST_REFINEMENTS = 3
+logger = logging.getLogger(__name__)
+
+_MAX_REFINEMENTS = 3
+_REFINEMENT = 0.25
+"""With no new game, each retraining multiplies the fit's threshold by this."""
+_DEALS_A_BOARD = 20
 
 
-class Outcome(Struct, frozen=True):
+class RetrainResult(Struct, frozen=True):
     """`version` is the current one afterwards. `trial` is null if the weights did not change."""
 
     version: int
@@ -28,36 +47,59 @@ class Outcome(Struct, frozen=True):
         return f"{verdict}: the retrained weights saved {lead}"
 
 
-class School:
-    def __init__(self, store: Store, learner: Learner, deals: int) -> None:
-        self._store, self._learner, self._deals = store, learner, deals
+class Retrainer:
+    def __init__(self, store: WeightsStore, deals: int) -> None:
+        self._store, self._deals = store, deals
+        self._examples: dict[Path, list[Answer]] = {}
 
-    def current(self) -> Release:
-        """A new store starts with the learner's own weights."""
+    def current(self) -> tuple[int, NeuralWeights]:
+        """Returns the current version's number and weights. A new store starts with the weights that `neural` plays."""
         if not self._store.numbers():
-            self._store.publish(1, self._learner.first_weights())
+            self._store.publish(1, _text(read_weights(weights_path("neural"))))
         release = self._store.release()
         with located(f"{self._store.folder}: version {release.version.number}"):
-            self._learner.check(release.weights)
-        return release
+            return release.version.number, parse_json(release.weights, NeuralWeights)
 
     def is_due(self, batch: int, idle: bool) -> bool:
-        """After a batch of new games. An idle service also takes up fewer, or refines its fit of the old ones."""
+        """True after a `batch` of new games. An idle service also takes up fewer, or refines its last fit."""
         progress, games = self._store.progress(), len(self._store.games())
         new = games - progress.games
-        return new >= batch or (idle and games > 0 and (new != 0 or progress.refinements < MOST_REFINEMENTS))
+        return new >= batch or (idle and games > 0 and (new != 0 or progress.refinements < _MAX_REFINEMENTS))
 
-    def retrain(self) -> Outcome:
+    def retrain(self) -> RetrainResult:
         games, progress = self._store.games(), self._store.progress()
         if not games:
             raise BadInput(f"{self._store.folder} holds no uploaded game to learn from")
-        current = self.current()
-        refinements = min(progress.refinements + 1, MOST_REFINEMENTS) if len(games) == progress.games else 0
-        candidate = self._learner.retrain(current.weights, games, refinements)
-        number, trial = current.version.number, None
-        if candidate != current.weights:
-            # Deals that no uploader can know, and that no earlier candidate was chosen on.
-            trial = self._learner.trial(candidate, current.weights, self._deals, secrets.randbits(32))
-        published = bool(trial and trial.won and self._store.publish(number + 1, candidate, len(games), trial))
-        self._store.save_progress(Progress(1, len(games), refinements))
-        return Outcome(number + published, published, len(games), trial)
+        number, current = self.current()
+        refinements = min(progress.refinements + 1, _MAX_REFINEMENTS) if len(games) == progress.games else 0
+        self._examples = {log: self._examples[log] if log in self._examples else _examples_in(log) for log in games}
+        answers = [answer for each in self._examples.values() for answer in each]
+        candidate = fit(current, answers, DEFAULT_THRESHOLD * _REFINEMENT**refinements)
+        # No uploader can know these deals, and no earlier candidate was chosen on them.
+        trial = paired_test(candidate, current, self._deals, secrets.randbits(32)) if candidate != current else None
+        published = bool(trial and trial.won and self._store.publish(number + 1, _text(candidate), len(games), trial))
+        self._store.save_progress(RetrainState(1, len(games), refinements))
+        return RetrainResult(number + published, published, len(games), trial)
+
+
+def paired_test(candidate: NeuralWeights, current: NeuralWeights, deals: int, seed: int) -> Trial:
+    """Both play each deal solo, on generated boards that `seed` picks."""
+    pair = [Entrant("candidate", partial(neural_with, candidate)), Entrant("current", partial(neural_with, current))]
+    records: list[GameRecord] = []
+    for index, batch in enumerate(batches(range(deals), _DEALS_A_BOARD)):
+        board = varied_board(seed, index, events=True)
+        records += Arena(0).play(schedule(board, pair, 2 * len(batch), seed + index, seats=1))
+    (test,) = comparisons(["candidate", "current"], records, board.rules.turn_limit)
+    return Trial(seed, test.deals, round(test.lead, 3), round(test.p_value, 6), test.better == "candidate")
+
+
+def _text(weights: NeuralWeights) -> str:
+    return msgspec.json.encode(weights).decode()
+
+
+def _examples_in(path: Path) -> list[Answer]:
+    try:
+        return examples(histories(read_log(path)))
+    except Exception as error:  # One user's odd board must not end the learning for all.
+        logger.warning("%s teaches nothing: %.300s", path, str(error).removeprefix(f"{path}: "))
+        return []

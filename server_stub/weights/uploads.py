@@ -1,4 +1,4 @@
-"""Admits an uploaded game once the referee has replayed it. It is slow: keep it off the loop."""
+"""Stores an uploaded game once the referee has replayed it. This is slow, so keep it off the event loop."""
 
 import hashlib
 
@@ -10,11 +10,11 @@ from crayonrails.errors import BadInput
 from crayonrails.log import Log, parse_log
 from crayonrails.messages import Rejected
 from crayonrails.replay import Replay
-from server_stub.weights.store import Store
+from server_stub.weights.store import WeightsStore
 
 
-def admit(store: Store, limits: ServiceLimits, user: str, text: str) -> bool:
-    """Whether the game is new. Raises `Rejected`, with nothing stored, for one that cannot be learned from."""
+def admit(store: WeightsStore, limits: ServiceLimits, user: str, text: str) -> bool:
+    """Returns whether the game is new. An unusable game raises `Rejected`, and is not stored."""
     data = text.encode()
     try:
         log = parse_log(data)
@@ -52,6 +52,6 @@ def _check_game(log: Log) -> None:
 
 
 def _fingerprint(log: Log) -> str:
-    """Of what happened, so that other names, spacing, reasons or refused actions do not make another game."""
+    """Covers only the events, so that other names, spacing, reasons or refusals do not make a new game."""
     happened = [event for _, entry in log.entries for event in entry.events]
     return hashlib.sha256(msgspec.json.encode((log.header.deal, happened))).hexdigest()[:32]

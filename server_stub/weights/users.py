@@ -40,7 +40,7 @@ class _User(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def user_id(name: str) -> str:
-    """Equal for all spellings of a name, and safe in a path."""
+    """The result is the same for all spellings of a name, and is safe in a path."""
     return hashlib.sha256(fold(name).encode(errors="replace")).hexdigest()[:24]
 
 
@@ -68,7 +68,7 @@ class Users:
         return self._path(name).is_file()
 
     def admits(self, name: str, password: str) -> bool:
-        """It is slow, and just as slow for an unknown name."""
+        """This is slow on purpose, and just as slow for an unknown name."""
         user = read_json(self._path(name), _User) if self.knows(name) else _User(1, name, _Scrypt(bytes(16)), b"")
         return hmac.compare_digest(user.scrypt.of(password), user.hash)
 

@@ -5,10 +5,10 @@ import pytest
 
 from agent.core.features import FEATURES
 from agent.core.value import ValueNetwork
-from agent.training.fit_value import _returns, fit_value
-from agent.training.pool import Pool
+from agent.training.self_play import SelfPlayRunner
+from agent.training.train_value import _lambda_returns, fit_value
 from agent.training.tune import tune
-from agent.training.value_games import CUT_SHORT, Trajectories, self_play
+from agent.training.value_games import CUT_SHORT, Trajectories, explore
 from crayonrails import load_board
 
 SHORT, PROSPECT = FEATURES.index("short"), FEATURES.index("prospect")
@@ -26,8 +26,8 @@ def made_up_games(count, rng):
     taken = usual + rng.normal(0, 0.5, usual.shape)
     ends = np.full_like(taken, np.nan)
     ends[:, -1] = taken.sum(axis=1)
-    begins = taken.cumsum(axis=1) - taken
-    decisions = Trajectories(features.reshape(-1, len(FEATURES)), begins.ravel(), np.zeros(ends.size), ends.ravel())
+    times = taken.cumsum(axis=1) - taken
+    decisions = Trajectories(features.reshape(-1, len(FEATURES)), times.ravel(), np.zeros(ends.size), ends.ravel())
     return decisions, (usual + 5 * (steps_left - 1)).ravel()
 
 
@@ -40,14 +40,14 @@ def test_the_fit_learns_a_value_that_is_not_linear():
 
 def test_self_play_teaches_the_turns_left_in_other_games():
     board = load_board("generated:1:36x36", {"events": False})
-    weights = fit_value([self_play(board, None, range(150))], seed=0)
-    games = [self_play(board, weights, [seed]) for seed in range(1000, 1030)]
+    weights = fit_value([explore(board, None, range(150))], seed=0)
+    games = [explore(board, weights, [seed]) for seed in range(1000, 1030)]
     errors = np.concatenate(
-        [game.begins + ValueNetwork(weights).turns_left(game.features) - game.ends[-1] for game in games]
+        [game.times + ValueNetwork(weights).turns_left(game.features) - game.ends[-1] for game in games]
     )
     lengths = np.array([game.ends[-1] for game in games])
     assert np.nanmean(abs(errors)) < 0.8 * abs(lengths - lengths.mean()).mean()
-    assert lengths.mean() < np.nanmean(self_play(board, None, range(1000, 1030)).ends) + 0.5
+    assert lengths.mean() < np.nanmean(explore(board, None, range(1000, 1030)).ends) + 0.5
 
 
 @pytest.mark.parametrize(
@@ -64,13 +64,13 @@ def test_self_play_teaches_the_turns_left_in_other_games():
 )
 def test_the_targets_are_lambda_returns(trace, regret, end, expected):
     two_games = Trajectories(None, None, np.full(6, regret), np.array([np.nan, np.nan, end] * 2))
-    assert _returns(np.array([40.0, 42, 46] * 2), two_games, trace).tolist() == expected * 2
+    assert _lambda_returns(np.array([40.0, 42, 46] * 2), two_games, trace).tolist() == expected * 2
 
 
-def test_tuning_finds_the_best_constants_through_the_noise_of_the_deals():
+def test_tuning_finds_the_best_parameters_through_the_noise_of_the_deals():
     def play(candidates, deal):
         return [
             (40 + deal * 7 % 30) * (1 + (each["a"] - 1) ** 2 / 20 + (each["b"] + 4) ** 2 / 80) for each in candidates
         ]
 
-    assert tune(play, {"a": 1.0, "b": 2.0}, 3200, 0, Pool()) == pytest.approx({"a": 1, "b": -4}, abs=0.3)
+    assert tune(play, {"a": 1.0, "b": 2.0}, 3200, 0, SelfPlayRunner()) == pytest.approx({"a": 1, "b": -4}, abs=0.3)

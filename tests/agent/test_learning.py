@@ -1,16 +1,26 @@
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 
+import numpy as np
 import psutil
 import pytest
+from click.testing import CliRunner
 from distributed import LocalCluster
+from sklearn.neural_network import MLPRegressor
 
+from agent.cli.train import train
 from agent.models.store import FOLDER_VARIABLE, load_weights, save_weights
 from agent.papers.classic.chooser import Phases, Preference
 from agent.routing.selector import TreeNode
+from agent.training import train_value
+from agent.training.checkpoint import Checkpoint
+from agent.training.value_games import play_batch
 from crayonrails import BadInput
+from crayonrails.graph.arrays import Floats
 
 
 def crayonrails(*arguments, **environment):
@@ -44,11 +54,32 @@ def test_training_gives_the_same_weights_in_process_in_workers_and_on_dask(tmp_p
     assert len({(tmp_path / str(number) / "value.json").read_text() for number in range(3)}) == 1
 
 
-def start_training(folder, *venue):
-    """Returns once games are being played."""
-    arguments = ["train", "value", "--map", "simple", "--games", 20_000, "--out", folder, *venue]
-    run = subprocess.Popen([sys.executable, "-m", "run_agent", *map(str, arguments)], stderr=subprocess.PIPE, text=True)
-    assert any("round 1" in line for line in run.stderr)
+RUN = ("train", "selector", "phases", "value", "neural", "--map", "generated:1:24x24", "--rule", "cash_to_win=100")
+RUN += ("--games", 64)
+
+
+def contents(folder):
+    return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
+
+
+def train_here(*arguments):
+    return CliRunner().invoke(train, list(map(str, arguments[1:])), catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    train_here(*RUN, "--workers", 0, "--out", folder := tmp_path_factory.mktemp("unbroken"))
+    assert sorted(contents(folder)) == ["neural.json", "phases.json", "selector.json", "value.json"]
+    return contents(folder)
+
+
+def start_training(folder, saved, *venue):
+    """Returns once a file that matches `saved` is among the saved progress."""
+    command = [sys.executable, "-m", "run_agent", *map(str, [*RUN, "--out", folder, *venue])]
+    run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    while not any(folder.glob(f"progress-*/{saved}-*")):
+        assert run.poll() is None, run.stderr.read()
+        time.sleep(0.01)
     return run
 
 
@@ -56,30 +87,75 @@ def workers_of(run):
     return [child for child in psutil.Process(run.pid).children() if "spawn_main" in " ".join(child.cmdline())]
 
 
-def assert_gives_up(run):
-    lines = [line for line in run.communicate(timeout=120)[1].splitlines() if "round 1" not in line]
-    assert (run.returncode, len(lines)) == (1, 1), lines
-    assert lines[0].startswith("error: the workers could not finish: ")
+def test_a_killed_worker_is_replaced_and_the_weights_are_the_same(tmp_path, unbroken):
+    with start_training(tmp_path, "selector/boards", "--workers", 1) as run:
+        workers_of(run)[0].kill()
+        assert "error" not in run.communicate(timeout=240)[1]
+    assert contents(tmp_path) == unbroken
 
 
-def test_a_killed_worker_ends_training_with_one_line(tmp_path):
-    run = start_training(tmp_path, "--workers", 1)
-    workers_of(run)[0].kill()
-    assert_gives_up(run)
-
-
-def test_a_lost_scheduler_ends_training_with_one_line(tmp_path):
-    with LocalCluster(1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as dask:
-        run = start_training(tmp_path, "--scheduler", dask.scheduler_address)
-    assert_gives_up(run)
-
-
-def test_killed_training_leaves_no_worker(tmp_path):
-    with start_training(tmp_path, "--workers", 1) as run:
-        assert len(workers_of(run)) == 1
+def test_training_resumes_after_a_kill_a_lost_scheduler_and_ctrl_c(tmp_path, unbroken, monkeypatch):
+    with start_training(tmp_path, "selector/boards", "--workers", 1) as run:
         run.kill()
-        # The worker holds the pipe open for as long as it lives.
+        # The pipe stays open for as long as the worker lives, so this also shows that the worker ends.
         assert "Traceback" not in run.communicate(timeout=60)[1]
+
+    with LocalCluster(1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as dask:
+        run = start_training(tmp_path, "weights", "--scheduler", dask.scheduler_address)
+    errors = run.communicate(timeout=120)[1]
+    assert (run.returncode, "Traceback" in errors) == (1, False)
+    assert errors.splitlines()[-1].startswith("error: the workers could not finish: ")
+
+    with start_training(tmp_path, "value/fit-2", "--workers", 1) as run:
+        run.terminate() if sys.platform == "win32" else run.send_signal(signal.SIGINT)
+        assert "Traceback" not in run.communicate(timeout=60)[1]
+
+    (torn,) = tmp_path.glob("progress-*/value/round-2-*")
+    torn.write_bytes(torn.read_bytes()[:-100])
+    played = []
+    monkeypatch.setattr(train_value, "play_batch", lambda *job: played.append(job[3]) or play_batch(*job))
+    notes = train_here(*RUN, "--workers", 0, "--out", tmp_path).stderr
+    assert (played[0], "Resuming from" in notes, "Training phases" in notes) == (1, True, False)
+    assert contents(tmp_path) == unbroken
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(
+    "other", [("--seed", 2**70), ("--games", 2), ("--rule", "start_cash=70"), ("--also", "simple")]
+)
+def test_another_command_leaves_saved_progress_alone(tmp_path, monkeypatch, other):
+    run = ("train", "value", "--map", "simple", "--games", 1, "--workers", 0, "--out", tmp_path)
+    # scikit-learn swallows a Ctrl-C that comes here.
+    monkeypatch.setattr(MLPRegressor, "_backprop", interrupt)
+    assert "Aborted" in train_here(*run).stderr
+    (first,) = tmp_path.iterdir()
+    assert [path.name[:7] for path in (first / "value").iterdir()] == ["round-1"]
+    assert f"Ignoring {first}" in train_here(*run, *other).stderr
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_resuming_does_not_replace_weights_that_the_run_did_not_write(tmp_path, monkeypatch):
+    run = ("train", "selector", "value", "--map", "simple", "--games", 1, "--workers", 0, "--out", tmp_path)
+    monkeypatch.setattr(train_value, "play_batch", interrupt)
+    assert "Aborted" in train_here(*run).stderr
+    (tmp_path / "selector.json").write_text("my own")
+    with pytest.raises(BadInput, match=r"selector\.json: the file exists"):
+        train_here(*run)
+
+
+def test_saved_results_come_back_exactly_and_damaged_ones_not_at_all(tmp_path):
+    saved, rows = Checkpoint(tmp_path).results("games", Floats), np.array([[np.nan, 0.1], [-np.inf, 1 / 3]])
+    for index in range(4):
+        saved.add(index, rows)
+    (path,) = tmp_path.iterdir()
+    first, second, third, last = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(first + second[:50] + bytes(8) + second[58:] + third + last[:-9])
+    saved.add(4, rows)
+    assert {index: found.tobytes() for index, found in saved.load().items()} == dict.fromkeys((0, 2, 4), rows.tobytes())
+    assert not Checkpoint(tmp_path).results("games", Floats, inputs="other weights").load()
 
 
 def test_own_weights_replace_only_the_models_that_they_hold(tmp_path, monkeypatch):

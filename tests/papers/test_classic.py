@@ -10,17 +10,17 @@ import pytest
 
 from agent.core import astar
 from agent.models.store import load_weights
+from agent.papers.classic import train_phases
 from agent.papers.classic.bot import ByPhase, Classic
-from agent.papers.classic.chooser import Phases, Preference, _Measure
-from agent.papers.classic.fit_selector import choices, fit_selector
-from agent.papers.classic.search_samples import TABLE_COLUMN, sample_searches
+from agent.papers.classic.chooser import Phases, Preference, _HaulScorer
+from agent.papers.classic.train_selector import TABLE_COLUMN, choices, fit_selector, sample_searches
 from agent.parts.planning_bot import PlanningBot
 from agent.parts.routers import AStar
 from agent.routing.heuristics import PORTFOLIO
 from agent.routing.selector import FEATURES, TreeNode, legs_of_tour
 from agent.tours.hauls import Hauls
-from agent.training import trainers
-from agent.training.pool import Pool
+from agent.training.boards import TrainingConfig
+from agent.training.self_play import SelfPlayRunner
 from crayonrails import load_board
 from crayonrails.hexgrid import hex_distance
 from crayonrails.local import play_game
@@ -87,13 +87,13 @@ def test_fitting_finds_the_built_share_at_which_the_best_heuristic_changes(searc
 
 
 def test_in_a_game_the_search_gets_the_heuristics_that_the_selector_picks(monkeypatch):
-    used, lay_tours = [], astar.route_tours
+    used, route_tours = [], astar.route_tours
 
     def watch(board, costs, scratch, origins, behind, cities, formulas, *rest):
         used.append(set(formulas.ravel().tolist()) - {astar.NO_HEURISTIC})
-        lay_tours(board, costs, scratch, origins, behind, cities, formulas, *rest)
+        route_tours(board, costs, scratch, origins, behind, cities, formulas, *rest)
 
-    monkeypatch.setattr(astar, "lay_tours", watch)
+    monkeypatch.setattr(astar, "route_tours", watch)
     play_game(BOARDS[0], [Classic() for _ in range(5)], 0)
     early, late = (Counter(formula for tour in part for formula in tour) for part in (used[:20], used[-20:]))
     assert early[astar.TABLE] > late[astar.TABLE] == 0
@@ -122,14 +122,14 @@ def test_every_weight_changes_the_play(field):
 
 
 def test_training_learns_a_different_weight_for_each_phase_from_noisy_games(monkeypatch):
-    def turns(course, candidates, deal):
+    def turns(config, candidates, deal):
         """A stand-in for the games, in which track should be dear early and cheap late."""
         rng = Random(deal)
-        prices = [(each.early.track_price, each.late.track_price) for each in map(trainers._phases, candidates)]
+        prices = [(each.early.track_price, each.late.track_price) for each in map(train_phases._phases, candidates)]
         return [60 + 8 * ((early - 0.8) ** 2 + (late - 0.1) ** 2) + rng.gauss(0, 7) for early, late in prices]
 
-    monkeypatch.setattr(trainers, "_classic_turns", turns)
-    phases = trainers.train_phases(trainers.TrainingConfig(None, 4000, 0), Pool())
+    monkeypatch.setattr(train_phases, "_turns", turns)
+    phases = train_phases.train_phases(TrainingConfig(None, 4000, 0), SelfPlayRunner())
     assert (phases.early.track_price, phases.late.track_price) == pytest.approx((0.8, 0.1), abs=0.25)
 
 
@@ -152,7 +152,7 @@ def test_phases_stored_with_three_weights_keep_their_formula():
     track = [graph.mileposts[node] for node in np.flatnonzero(evaluator.network.own_nodes)]
     gaps = sum(min(hex_distance(at, own) for own in track) for at in (source, city))
     length = 1 + hex_distance(source, city) + late.approach * hex_distance(ALPHA, source) + late.new_track * gaps
-    score, _ = _Measure(evaluator, view, hauls, late, graph.hex_distances).of([0])
+    score, _ = _HaulScorer(evaluator, view, hauls, late, graph.hex_distances).score([0])
     assert score == pytest.approx(hauls.stop_payout[1] ** late.richness / length)
 
 

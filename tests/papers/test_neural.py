@@ -9,16 +9,16 @@ from scipy.optimize import check_grad
 
 from agent.models.store import SHIPPED
 from agent.papers.neural.bot import Neural, NeuralStrategy
-from agent.papers.neural.dataset import Career, Choice, lessons
-from agent.papers.neural.fit import Loss, fit
-from agent.papers.neural.from_logs import careers
-from agent.papers.neural.network import Perceptron
-from agent.papers.neural.offers import INPUTS, Offer
+from agent.papers.neural.dataset import Answer, History, examples
+from agent.papers.neural.fit import CrossEntropy, fit
+from agent.papers.neural.from_logs import histories
+from agent.papers.neural.offers import OptionSet
 from agent.papers.neural.phases import PHASES
-from agent.papers.neural.self_play import WithWeights, generations, neural_with
-from agent.papers.neural.weights import read_weights, untrained
+from agent.papers.neural.train import WithWeights, generations, neural_with
+from agent.papers.neural.weights import INPUTS, Perceptron, read_weights, untrained
 from agent.parts.choosers import Tours
-from agent.training.pool import Pool
+from agent.training.boards import TrainingConfig
+from agent.training.self_play import SelfPlayRunner
 from crayonrails import BadInput, load_board
 from crayonrails.bot import find_bot
 from crayonrails.events import Delivered, TurnBegan, Upgraded
@@ -31,12 +31,12 @@ SAMPLE = Path(__file__).parents[1] / "weights" / "format-1" / "neural.json"
 
 def taught(question, count=200):
     """A teacher who takes the option with the greatest first input, or declines if that is below zero."""
-    rng, choices = np.random.default_rng(0), []
+    rng, answers = np.random.default_rng(0), []
     for _ in range(count):
         rows = rng.normal(size=(rng.integers(2, 4), len(INPUTS[question])))
         firsts = rows[:, 0] if question == "major" else np.append(0, rows[:, 0])
-        choices.append(Choice("middle", Offer(question, list(range(len(firsts))), rows), int(firsts.argmax())))
-    return choices
+        answers.append(Answer("middle", OptionSet(question, list(range(len(firsts))), rows), int(firsts.argmax())))
+    return answers
 
 
 def test_with_no_question_left_to_the_networks_it_plays_as_plain():
@@ -70,27 +70,27 @@ def test_each_decision_gives_its_odds_and_explaining_changes_none():
 
 
 def test_the_winner_teaches_everything_and_a_loser_only_a_phase_that_it_played_best():
-    def career(name, turns, won=False):
-        return Career([Choice(phase, name, 0) for phase in PHASES], dict(zip(PHASES, turns, strict=False)), won)
+    def history(name, turns, won=False):
+        return History([Answer(phase, name, 0) for phase in PHASES], dict(zip(PHASES, turns, strict=False)), won)
 
-    rivals = [career("winner", (20, 20, 15), True), career("quick", (17, 30)), career("second", (18, 20))]
+    rivals = [history("winner", (20, 20, 15), True), history("quick", (17, 30)), history("second", (18, 20))]
     expected = [*((phase, "winner") for phase in PHASES), ("early", "quick")]
-    assert [choice[:2] for choice in lessons(rivals)] == expected
-    assert lessons(rivals[1:]) == []
+    assert [answer[:2] for answer in examples(rivals)] == expected
+    assert examples(rivals[1:]) == []
 
 
 @pytest.mark.parametrize("question", INPUTS)
-def test_back_propagation_gives_the_true_slope(question):
-    loss, shape = Loss(taught(question, 10)), Perceptron.of(untrained(0).networks["middle"][question])
+def test_back_propagation_gives_the_true_gradient(question):
+    loss, shape = CrossEntropy(taught(question, 10)), Perceptron.of(untrained(0).networks["middle"][question])
     start = np.random.default_rng(1).normal(size=len(shape.flat()))
-    assert check_grad(lambda at: loss(shape.refilled(at))[0], lambda at: loss(shape.refilled(at))[1], start) < 1e-4
+    assert check_grad(lambda at: loss(shape.unflatten(at))[0], lambda at: loss(shape.unflatten(at))[1], start) < 1e-4
 
 
 def test_a_fit_learns_its_teacher_and_leaves_the_other_networks_alone():
-    choices, before = taught("major", 400), untrained(0)
-    after = fit(before, choices[:200])
+    answers, before = taught("major", 400), untrained(0)
+    after = fit(before, answers[:200])
     network = Perceptron.of(after.networks["middle"]["major"])
-    assert np.mean([network.scores(each.offer.rows).argmax() == each.taken for each in choices[200:]]) > 0.9
+    assert np.mean([network.scores(each.offer.rows).argmax() == each.taken for each in answers[200:]]) > 0.9
     assert after.networks["early"] == before.networks["early"]
 
 
@@ -106,7 +106,7 @@ def test_the_shipped_weights_beat_untrained_ones_on_a_board_that_they_never_saw(
 def test_train_gives_the_last_weights_of_the_learning_curve(tmp_path, capsys):
     arguments = "train", "neural", "--map", "simple", "--games", 8, "--workers", 0, "--out", tmp_path
     assert run_command(capsys, *arguments)[0] == 0
-    *_, (games, weights) = generations(lambda _: load_board("simple"), 8, 0, Pool())
+    *_, (games, weights) = generations(TrainingConfig(load_board("simple"), 8, 0), SelfPlayRunner())
     assert (games, read_weights(tmp_path / "neural.json")) == (8, weights)
     assert weights != untrained(0)
 
@@ -115,21 +115,21 @@ def test_a_log_gives_back_the_decisions_that_were_made():
     eager = leaning(early_upgrade=5, middle_upgrade=5, middle_invest=5)
     bots = [on_plain(Tours(), WithWeights(weights)) for weights in (eager, leaning())]
     log = parse_log(log_text(bots).encode())
-    first, second = careers(log)
+    first, second = histories(log)
 
-    def share_taken(career, question, phases):
-        return np.mean([c.taken > 0 for c in career.choices if c.offer.question == question and c.phase in phases])
+    def share_taken(history, question, phases):
+        return np.mean([c.taken > 0 for c in history.answers if c.offer.question == question and c.phase in phases])
 
     assert share_taken(first, "upgrade", PHASES) > 0.6
     assert share_taken(second, "upgrade", PHASES) == 0
     assert share_taken(first, "invest", ["middle"]) > 0.7 > 0.3 > share_taken(second, "invest", ["middle"])
     assert first.won != second.won
-    assert first.turns["early"] == bots[0].chooser.career(None, False).turns["early"]
+    assert first.turns["early"] == bots[0].chooser.history(None, False).turns["early"]
 
 
 def test_a_solo_game_counts_as_won_only_if_plain_is_no_quicker_on_its_cards():
     def won(bot):
-        return careers(parse_log(log_text([bot]).encode()))[0].won
+        return histories(parse_log(log_text([bot]).encode()))[0].won
 
     assert won(on_plain())
     assert not won(on_plain(Tours({"upgrade_cash": 1000, "kept_tours": 1})))

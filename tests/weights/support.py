@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 
 from agent.papers.neural.service.client import Account
 from crayonrails.online.connection import Address
-from server_stub.weights.server import Settings, running_service
+from server_stub.weights.server import ServiceSettings, running_service
 from tests.papers.seated_parts import log_text, on_plain
 
 FORMAT_1 = Path(__file__).with_name("format-1")
@@ -27,8 +27,8 @@ def stocked(folder):
 
 
 @asynccontextmanager
-async def service(folder, learner=None, **settings):
-    async with running_service(Settings(stocked(folder), **settings), learner) as url:
+async def service(folder, **settings):
+    async with running_service(ServiceSettings(stocked(folder), **settings)) as url:
         yield Account(Address(url, PASSWORD), USER)
 
 

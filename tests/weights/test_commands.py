@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 from agent.papers.neural.service.client import PASSWORD_VARIABLE
 from tests.network.helpers import self_signed, started
@@ -35,3 +37,14 @@ def test_a_user_fetches_uploads_and_lists_over_tls(tmp_path, capsys, monkeypatch
 def test_retraining_an_empty_store_is_one_line_and_makes_no_folder(tmp_path, capsys):
     status, _, error = run_command(capsys, "weights", "retrain", "--store", tmp_path / "mistyped")
     assert (status, error.count("\n"), list(tmp_path.iterdir())) == (1, 1, [])
+
+
+def test_the_commands_that_plan_nothing_do_not_import_numba():
+    script = """
+import sys
+import agent.papers.neural.service.client, server_stub.weights.cli, server_stub.weights.users
+assert "numpy" not in sys.modules
+import agent.papers.neural.service.fetch
+assert "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

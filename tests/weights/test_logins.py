@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from agent.papers.neural.service.client import Account
 from agent.papers.neural.service.messages import ServiceLimits
 from crayonrails import BadInput
-from server_stub.weights.server import Settings
+from server_stub.weights.server import ServiceSettings
 from server_stub.weights.users import Users
 from tests.network.helpers import wire
 from tests.staging import run_command
@@ -96,6 +96,6 @@ async def test_a_client_that_does_not_read_loses_its_connection(tmp_path):
 
 def test_neither_end_lets_a_password_cross_a_network_unencrypted(tmp_path):
     with pytest.raises(BadInput, match="--cert"):
-        Settings(tmp_path, host="0.0.0.0")
+        ServiceSettings(tmp_path, host="0.0.0.0")
     with pytest.raises(BadInput, match="use wss://"):
         Account.of("ws://weights.example/", USER, None)

@@ -9,11 +9,11 @@ from agent.tours.evaluator import TourEvaluator
 
 
 class ByPhase(Part, frozen=True):
-    """Serves each card's best demand by a measure that changes with the phase of the game."""
+    """Serves each card's best demand by weights that change with the phase of the game."""
 
     seam = "chooser"
     phases: Phases | None = None
-    """None for the learned ones."""
+    """None for the learned weights."""
 
     def warm_up(self) -> None:
         load_weights("phases", Phases)

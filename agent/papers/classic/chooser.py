@@ -1,4 +1,4 @@
-"""The chooser of `classic`: each card's best demand by a learned measure that changes with the phase of the game."""
+"""The chooser of `classic`: it ranks hauls by learned weights that change with the phase of the game."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -17,9 +17,9 @@ from agent.tours.settings import STEERED, THRIFTY
 from crayonrails.graph.arrays import Floats, Ints
 from crayonrails.view import View
 
-MOST_WEIGHT = 50.0
-_Factor = Annotated[float, Meta(gt=0, le=MOST_WEIGHT)]
-_Term = Annotated[float, Meta(ge=-MOST_WEIGHT, le=MOST_WEIGHT)]
+MAX_WEIGHT = 50.0
+_Factor = Annotated[float, Meta(gt=0, le=MAX_WEIGHT)]
+_Term = Annotated[float, Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 _CACHED_CITIES = 128
 
 
@@ -41,7 +41,7 @@ class Preference(Struct, frozen=True, forbid_unknown_fields=True):
     """The millions taken off the payouts for each hex of gap."""
     major_credit: _Term = 0.0
     """The millions added for each hex by which the stops narrow the gap to a major that has yet to be joined."""
-    surplus_discount: Annotated[float, Meta(ge=-MOST_WEIGHT, le=1)] = 0.0
+    surplus_discount: Annotated[float, Meta(ge=-MAX_WEIGHT, le=1)] = 0.0
     """The share that is ignored of any earnings beyond what the player needs to win."""
     grouping: _Term = 0.0
     """The worth is multiplied by the number of hauls to this power."""
@@ -51,10 +51,10 @@ class Preference(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Phases(Struct, frozen=True, forbid_unknown_fields=True):
     early: Preference = Preference()
-    """Until the first upgrade."""
+    """Lasts until the first upgrade."""
     middle: Preference = Preference()
     late: Preference = Preference()
-    """From half the cash that wins."""
+    """Starts at half the cash that wins."""
 
 
 class PhasedChooser(Chooser):
@@ -69,11 +69,11 @@ class PhasedChooser(Chooser):
         evaluator = self.evaluator
         hauls = Hauls(evaluator.graph, view)
         phase = _phase(view)
-        measure = _Measure(evaluator, view, hauls, getattr(self._phases, phase), self._distances)
-        singles = sorted(measure.of([haul]) for haul in range(len(hauls.rows)))[::-1]
-        cards = _best_of_each_card(hauls, measure.by_pairing([(score, order[0] // 2) for score, order in singles]))
+        scorer = _HaulScorer(evaluator, view, hauls, getattr(self._phases, phase), self._distances)
+        singles = sorted(scorer.score([haul]) for haul in range(len(hauls.rows)))[::-1]
+        cards = _best_of_each_card(hauls, scorer.by_pairing([(score, order[0] // 2) for score, order in singles]))
         groups = (group for count in range(2, view.train.loads + 1) for group in combinations(cards, count))
-        ranked = sorted([*singles, *map(measure.of, groups)], reverse=True)
+        ranked = sorted([*singles, *map(scorer.score, groups)], reverse=True)
         for style in (STEERED, THRIFTY):
             for _, order in ranked:
                 tours = np.array([order + [-1] * (MAX_STOPS - len(order))], np.int32)
@@ -93,8 +93,8 @@ class PhasedChooser(Chooser):
         return min(super().budget(view, plan), self.evaluator.price(plan.sections[:due]))
 
 
-class _Measure:
-    """See `Preference`. `distances` gives the hexes from a city to every node."""
+class _HaulScorer:
+    """Scores groups of hauls by a `Preference`. `distances` gives the hexes from a city to every node."""
 
     def __init__(
         self,
@@ -123,8 +123,8 @@ class _Measure:
         joining = sum(self._gap[major] for major in self._unjoined)
         self._needed = max(view.position.cash_to_win + me.debt + joining - me.cash, 1)
 
-    def of(self, chosen: Sequence[int]) -> tuple[float, list[int]]:
-        """The score for serving these hauls together, and their stops in the best order."""
+    def score(self, chosen: Sequence[int]) -> tuple[float, list[int]]:
+        """Returns the score for serving these hauls together, and their stops in the best order."""
         preference = self._preference
         stops = [stop for haul in chosen for stop in (2 * haul, 2 * haul + 1)]
         aboard = [stop for stop in stops if self._cities[stop] == ABOARD]
@@ -142,12 +142,12 @@ class _Measure:
         return worth * len(chosen) ** preference.grouping / length, aboard + order
 
     def by_pairing(self, singles: list[tuple[float, int]]) -> list[int]:
-        """Takes scored hauls, the best first. Returns that one, then the others by how well they go with it."""
+        """Takes scored hauls, best first. Returns the best, then the others by how well they go with it."""
         if not (pairing := self._preference.pairing) or not singles:
             return [haul for _, haul in singles]
         best = singles[0][1]
         scores = {
-            haul: alone + pairing * self.of([best, haul])[0]
+            haul: alone + pairing * self.score([best, haul])[0]
             for alone, haul in singles
             if self._cards[haul] != self._cards[best]
         }
@@ -162,7 +162,7 @@ class _Measure:
     def _shortest(
         self, from_here: dict[int, int] | list[int], pending: list[int], first_weight: float
     ) -> tuple[float, list[int]]:
-        """Stops in one city merge, since no way lies between them."""
+        """Returns the length and the order of the shortest way through the `pending` stops."""
         ways = []
         for stop in pending:
             if stop % 2 == 0 or stop - 1 not in pending:
@@ -179,7 +179,7 @@ def _phase(view: View) -> str:
 
 
 def _best_of_each_card(hauls: Hauls, ranked: list[int]) -> list[int]:
-    """As far as the chips go round."""
+    """A haul is skipped if the better hauls have used up its good's chips."""
     stock = hauls.stock.copy()
     best: dict[int, int] = {}
     for haul in ranked:

@@ -9,8 +9,7 @@ from msgspec import Meta
 from agent.bots.stock import Plain
 from agent.models.store import weights_path
 from agent.papers.neural.chooser import NeuralChooser
-from agent.papers.neural.offers import INPUTS, Question
-from agent.papers.neural.weights import NeuralWeights, read_weights
+from agent.papers.neural.weights import INPUTS, NeuralWeights, Question, read_weights
 from agent.parts.part import Assembly, Part
 from agent.parts.planning_bot import PlanningBot
 
@@ -21,7 +20,7 @@ class NeuralStrategy(Part, frozen=True):
     seam = "chooser"
     layer = True
     weights: Path | None = None
-    """None for the learned ones. With a `service`, the file that keeps its last download."""
+    """None for the learned weights. With a `service`, this file keeps the last download."""
     decides: tuple[Question, ...] = tuple(INPUTS)
     temperature: Annotated[float, Meta(ge=0, le=100)] = 0.0
     service: str = ""
@@ -53,7 +52,7 @@ _read = cache(read_weights)
 
 @cache
 def _download(service: str, user: str, authority: Path | None, path: Path) -> bool:
-    """Whether there are weights in `path` now."""
+    """Returns whether there are weights in `path` now."""
     from agent.papers.neural.service.fetch import fetch_before_play
 
     fetch_before_play(service, user, authority, path)

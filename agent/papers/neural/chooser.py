@@ -4,10 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from agent.papers.neural.network import Perceptron
-from agent.papers.neural.offers import MAY_DECLINE, Offer, Question
-from agent.papers.neural.strategist import Strategist
-from agent.papers.neural.weights import NeuralWeights
+from agent.papers.neural.offers import OptionSet
+from agent.papers.neural.strategy import StrategyLayer
+from agent.papers.neural.weights import MAY_DECLINE, NeuralWeights, Perceptron, Question
 from agent.tours.chooser import OPTIONS_SHOWN, Chooser
 from agent.tours.plan import Plan
 from crayonrails.graph.arrays import Floats
@@ -16,8 +15,8 @@ from crayonrails.view import View
 _TIE_BREAK = 1e-9
 
 
-class NeuralChooser(Strategist):
-    """With a `temperature` of 1 it takes each option as often as its teachers did, and with 0 always the likeliest."""
+class NeuralChooser(StrategyLayer):
+    """At a `temperature` of 1 it samples options by the networks' odds, and at 0 it takes the likeliest."""
 
     def __init__(
         self, inner: Chooser, decides: Collection[Question], weights: NeuralWeights, temperature: float, seed: int
@@ -30,23 +29,23 @@ class NeuralChooser(Strategist):
         }
         self._temperature = max(temperature, _TIE_BREAK)
         self._rng = np.random.default_rng(seed)
-        self._whims: dict[Question, list[float]] = {}
-        """By option. They last for a tour: a whim of one turn changes too little for the result to show."""
+        self._noise: dict[Question, list[float]] = {}
+        """Gumbel noise for each option. It lasts for a tour, since one turn's exploring hardly shows in the result."""
         self._reasons: list[str] = []
 
-    def pick(self, view: View, offer: Offer) -> int:
-        scores = self._networks[self.clock.phase, offer.question].scores(offer.rows)
+    def pick(self, view: View, offer: OptionSet) -> int:
+        scores = self._networks[self.tracker.phase, offer.question].scores(offer.rows)
         if offer.question in MAY_DECLINE:
             scores = np.append(0.0, scores)
-        whims = self._whims.setdefault(offer.question, [])
-        whims += self._rng.gumbel(size=max(len(scores) - len(whims), 0)).tolist()
-        taken = int((scores + self._temperature * np.array(whims[: len(scores)])).argmax())
+        noise = self._noise.setdefault(offer.question, [])
+        noise += self._rng.gumbel(size=max(len(scores) - len(noise), 0)).tolist()
+        taken = int((scores + self._temperature * np.array(noise[: len(scores)])).argmax())
         if self.explains:
             self._reasons.append(self._reason(view, offer, scores, taken))
         return taken
 
     def choose_tour(self, view: View) -> Plan:
-        self._whims, self._reasons = {}, []
+        self._noise, self._reasons = {}, []
         plan = super().choose_tour(view)
         reasons, self._reasons = self._reasons, []
         return plan._replace(reasons=(*plan.reasons, *reasons))
@@ -58,15 +57,15 @@ class NeuralChooser(Strategist):
     def spending_reason(self) -> str:
         return "; ".join(filter(None, [*self._reasons, super().spending_reason()]))
 
-    def _reason(self, view: View, offer: Offer, scores: Floats, taken: int) -> str:
+    def _reason(self, view: View, offer: OptionSet, scores: Floats, taken: int) -> str:
         shares = np.exp(scores - scores.max())
         order = sorted(range(len(scores)), key=lambda index: (index != taken, -scores[index]))
         chosen, *others = (
             f"{self._name(view, offer, index)} ({shares[index] / shares.sum():.0%})" for index in order[:OPTIONS_SHOWN]
         )
-        return f"the {self.clock.phase} {offer.question} network chose {chosen} over {', '.join(others)}"
+        return f"the {self.tracker.phase} {offer.question} network chose {chosen} over {', '.join(others)}"
 
-    def _name(self, view: View, offer: Offer, index: int) -> str:
+    def _name(self, view: View, offer: OptionSet, index: int) -> str:
         option = offer.options[index]
         if offer.question == "major":
             return self.evaluator.graph.cities[option].name

@@ -1,15 +1,15 @@
-"""Which decisions are learned from: all of a winner's, and those of a phase that a loser played well."""
+"""Picks the training examples: all of a winner's answers, and a loser's in a phase that it played well."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.papers.neural.offers import Offer
+from agent.papers.neural.offers import OptionSet
 from agent.papers.neural.phases import PHASES, Phase
 
 
-class Choice(NamedTuple):
+class Answer(NamedTuple):
     phase: Phase
-    offer: Offer
+    offer: OptionSet
     taken: int
 
     @property
@@ -17,22 +17,22 @@ class Choice(NamedTuple):
         return self.offer.options[self.taken]
 
 
-class Career(NamedTuple):
+class History(NamedTuple):
     """One player's game."""
 
-    choices: list[Choice]
+    answers: list[Answer]
     turns: dict[Phase, int]
-    """For each phase that the player finished."""
+    """The length of each phase that the player finished."""
     won: bool
 
 
-def lessons(rivals: Sequence[Career]) -> list[Choice]:
-    """A loser played a phase well who was the quickest through it, and quicker than the winner."""
-    winners = [career for career in rivals if career.won]
-    taught = [choice for career in winners for choice in career.choices]
+def examples(rivals: Sequence[History]) -> list[Answer]:
+    """A loser's phase counts if that loser finished it in the fewest turns of all, and in fewer than the winner."""
+    winners = [history for history in rivals if history.won]
+    chosen = [answer for history in winners for answer in history.answers]
     for phase in PHASES:
-        to_beat = min((career.turns.get(phase, 0) for career in winners), default=0)
-        quickest = min(rivals, key=lambda career: career.turns.get(phase, to_beat))
+        to_beat = min((history.turns.get(phase, 0) for history in winners), default=0)
+        quickest = min(rivals, key=lambda history: history.turns.get(phase, to_beat))
         if quickest.turns.get(phase, to_beat) < to_beat:
-            taught += [choice for choice in quickest.choices if choice.phase == phase]
-    return taught
+            chosen += [answer for answer in quickest.answers if answer.phase == phase]
+    return chosen

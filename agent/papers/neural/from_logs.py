@@ -1,6 +1,6 @@
 """Reads the long-term decisions of any player out of a log.
 
-A log holds no plans. So before each turn's building a planner takes the player's seat and puts the questions that
+A log holds no plans. So before each turn's building a planner takes the player's seat and asks the questions that
 it would face there, and what the player then did gives the answers.
 """
 
@@ -12,10 +12,11 @@ from random import Random
 import numpy as np
 
 from agent.bots.stock import Plain
-from agent.papers.neural.dataset import Career
-from agent.papers.neural.offers import INPUTS, Offer
-from agent.papers.neural.phases import PhaseClock
-from agent.papers.neural.strategist import Strategist
+from agent.papers.neural.dataset import History
+from agent.papers.neural.offers import OptionSet
+from agent.papers.neural.phases import PhaseTracker
+from agent.papers.neural.strategy import StrategyLayer
+from agent.papers.neural.weights import INPUTS
 from agent.parts.choosers import Tours
 from agent.parts.part import assemble
 from agent.parts.routers import AStar
@@ -34,7 +35,7 @@ from crayonrails.rules import UPGRADE_PRICE
 from crayonrails.trajectory import transitions
 
 
-class _Shadow(Strategist):
+class _AnswerReader(StrategyLayer):
     def __init__(self, board: Board) -> None:
         super().__init__(assemble((AStar(), Tours()), board, Random(0), OWN_BUDGET).chooser, INPUTS)
         self._train: str | None = None
@@ -57,7 +58,7 @@ class _Shadow(Strategist):
         if self._train is None and len(plan.sections):
             self.budget(view, plan)
 
-    def pick(self, view: View, offer: Offer) -> int | None:
+    def pick(self, view: View, offer: OptionSet) -> int | None:
         if offer.question == "upgrade":
             names = [view.board.rules.trains[option].name for option in offer.options]
             train = self._train or view.train.name
@@ -66,48 +67,48 @@ class _Shadow(Strategist):
             return int(abs(np.array(offer.options) - self._spent).argmin())
         if not len(self._laid):
             return None
-        goal = GoalProgress(self.evaluator.network, view)
+        progress = GoalProgress(self.evaluator.network, view)
         landmarks = [self.evaluator.graph.majors.index(city) for city in offer.options]
-        before, after = goal.cost_to[landmarks], goal.landmarks.from_nodes(self._laid)[landmarks]
+        before, after = progress.cost_to[landmarks], progress.landmarks.from_nodes(self._laid)[landmarks]
         nearer = (before - after) / np.maximum(before, 1)
         return int(nearer.argmax()) if nearer.max() > 0 else None
 
 
-def careers(log: Log) -> list[Career]:
-    """By seat. A solo player has no rival, so `plain` races them on the same cards, and comes second in the list."""
+def histories(log: Log) -> list[History]:
+    """Returns one for each seat. After a solo game, `plain` plays the same cards as the rival, and is listed second."""
     replay = Replay(log)
     game = replay.match.game
-    shadows = [_Shadow(game.board) for _ in log.header.seats]
-    for number, entry, before, look in transitions(replay):
+    readers = [_AnswerReader(game.board) for _ in log.header.seats]
+    for number, entry, before, make_view in transitions(replay):
         if isinstance(entry.action, Build | BuildFerry | Upgrade | EndTurn) and not before.turn.building:
-            shadow, view = shadows[entry.seat], look()
-            shadow.observe(view)
+            reader, view = readers[entry.seat], make_view()
+            reader.observe(view)
             later = (event for _, following in log.entries[number:] for event in following.events)
             if not before.turn.lost:
-                shadow.watch(view, list(takewhile(lambda event: not isinstance(event, TurnBegan), later)))
+                reader.watch(view, list(takewhile(lambda event: not isinstance(event, TurnBegan), later)))
     end = game.position
     found = [
-        shadow.career(end.round if player.goal_met else None, seat == end.winner)
-        for seat, (shadow, player) in enumerate(zip(shadows, end.players, strict=True))
+        reader.history(end.round if player.goal_met else None, seat == end.winner)
+        for seat, (reader, player) in enumerate(zip(readers, end.players, strict=True))
     ]
     if len(found) == 1:
-        pace = _pacemaker(game.board, log, end.round)
-        return [found[0]._replace(won=found[0].won and not pace.won), pace]
+        baseline = _baseline(game.board, log, end.round)
+        return [found[0]._replace(won=found[0].won and not baseline.won), baseline]
     return found
 
 
-class _Pacemaker(Plain):
+class _Baseline(Plain):
     def __init__(self) -> None:
         super().__init__()
-        self.clock = PhaseClock()
+        self.tracker = PhaseTracker()
 
     def act(self, view: View) -> Action:
-        self.clock.observe(view)
+        self.tracker.observe(view)
         return super().act(view)
 
 
-def _pacemaker(board: Board, log: Log, to_beat: int) -> Career:
-    """It draws the cards that the player drew, in their order, and then the others. It teaches nothing itself."""
+def _baseline(board: Board, log: Log, to_beat: int) -> History:
+    """`plain` draws the player's cards in their order, and then the others. Its own answers are not used."""
     events = chain(log.header.deal, *(entry.events for _, entry in log.entries))
     drawn = [event.card for event in events if isinstance(event, Drew | EventDrawn) and event.card is not None]
     unseen = Counter(cards_in_play(board, log.header.cards))
@@ -118,7 +119,7 @@ def _pacemaker(board: Board, log: Log, to_beat: int) -> Career:
             stacked.append(card)
     others = list(unseen.elements())
     Random(0).shuffle(others)
-    bot = _Pacemaker()
+    bot = _Baseline()
     end = play_game(Board(board.file, rules_of(log.header) | {"turn_limit": to_beat}), [bot], 0, stacked + others)
     met_in = None if end.winner is None else end.round
-    return Career([], bot.clock.turns(met_in), met_in is not None and met_in < to_beat)
+    return History([], bot.tracker.turns(met_in), met_in is not None and met_in < to_beat)

@@ -11,10 +11,10 @@ Phase = Literal["early", "middle", "late"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 
 _ENDS = (0.4, 1.0)
-"""Of the early and the middle phase: all payouts so far, as a share of the cash that wins."""
+"""Where the early and the middle phase end: the total of all payouts, as a share of the cash that wins."""
 
 
-class PhaseClock:
+class PhaseTracker:
     def __init__(self) -> None:
         self._earned = 0
         self._ended_in: list[int] = []
@@ -31,6 +31,6 @@ class PhaseClock:
         return PHASES[len(self._ended_in)]
 
     def turns(self, goal_met_in: int | None) -> dict[Phase, int]:
-        """For each phase that the player has finished. The goal ends whichever phase is running."""
+        """Returns the length of each finished phase. Meeting the goal ends the running phase."""
         ends = [0, *self._ended_in] + ([] if goal_met_in is None else [goal_met_in])
         return {phase: end - start for phase, (start, end) in zip(PHASES, pairwise(ends), strict=False)}

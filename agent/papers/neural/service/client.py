@@ -12,7 +12,6 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from agent.papers.neural.service import messages
-from agent.papers.neural.service.learner import MAX_WEIGHTS_BYTES
 from agent.papers.neural.service.messages import LoggedIn, Reply, Request, ServiceLimits, Upload, Uploaded, Versions
 from crayonrails.errors import BadInput, CrayonError
 from crayonrails.messages import Error, Rejected
@@ -45,7 +44,7 @@ class Account(NamedTuple):
         return cls(address._replace(key=password), user)
 
 
-class Client:
+class ServiceClient:
     def __init__(self, socket: ClientConnection, url: str) -> None:
         self._socket, self._url = socket, url
         self.limits = ServiceLimits()
@@ -70,9 +69,9 @@ class Client:
 
 
 @asynccontextmanager
-async def logged_in(account: Account) -> AsyncIterator[Client]:
-    async with await open_socket(account.address, max_size=4 * MAX_WEIGHTS_BYTES) as socket:
-        client = Client(socket, account.address.url)
+async def logged_in(account: Account) -> AsyncIterator[ServiceClient]:
+    async with await open_socket(account.address, max_size=ServiceLimits().message_bytes) as socket:
+        client = ServiceClient(socket, account.address.url)
         login = messages.Login(messages.PROTOCOL, account.user, account.address.key)
         client.limits = (await client.ask(login, LoggedIn)).limits
         yield client

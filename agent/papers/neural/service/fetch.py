@@ -1,4 +1,4 @@
-"""Downloads weights into a file, which keeps its previous weights unless the new ones are whole and can be played."""
+"""Downloads weights into a file. The file keeps its previous weights unless the new ones are valid."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent.papers.neural.service.client import Account, logged_in
-from agent.papers.neural.service.learner import MAX_WEIGHTS_BYTES, Learner, installed_learner
 from agent.papers.neural.service.messages import GetWeights, Weights, digest
+from agent.papers.neural.weights import MAX_WEIGHTS_BYTES, NeuralWeights
 from crayonrails.errors import BadInput, CrayonError
 from crayonrails.messages import Rejected
 from crayonrails.system.atomic import write_atomically
 from crayonrails.system.console import note
-from crayonrails.system.files import located, read_bytes, to_text
+from crayonrails.system.files import located, parse_json, read_bytes, to_text
 
-_OWN_MISTAKES = ("wrong_login", "unknown_version")
+_USER_ERRORS = ("wrong_login", "unknown_version")
 """Waiting will not mend these, so they are errors and not a reason to fall back."""
 
 
@@ -30,10 +30,13 @@ class Fetched(NamedTuple):
 
 
 def fetch_weights(account: Account, path: Path, version: int | None = None, force: bool = False) -> Fetched:
-    """Only with `force` does it replace a file that holds anything but weights."""
-    learner = installed_learner()
+    """A file that holds anything but weights is replaced only with `force`."""
     if path.exists() and not force:
-        _check_replaceable(path, learner)
+        data = read_bytes(path, MAX_WEIGHTS_BYTES)
+        try:
+            parse_json(to_text(data), NeuralWeights)
+        except BadInput as error:
+            raise BadInput(f"{path} holds no weights ({error}); remove it, or fetch with --force") from None
     try:
         # In a thread, since a bot may be warmed up from inside an event loop.
         with ThreadPoolExecutor(1) as thread:
@@ -41,9 +44,9 @@ def fetch_weights(account: Account, path: Path, version: int | None = None, forc
         with located(f"version {weights.version.number} from {account.address.url}"):
             if digest(weights.text) != weights.version.sha256:
                 raise BadInput("the file does not match its checksum")
-            learner.check(weights.text)
+            parse_json(weights.text, NeuralWeights)
     except CrayonError as error:
-        if isinstance(error, Rejected) and error.code in _OWN_MISTAKES:
+        if isinstance(error, Rejected) and error.code in _USER_ERRORS:
             raise
         return Fetched(None, f"{error!s:.600}")
     data = weights.text.encode()
@@ -65,11 +68,3 @@ def fetch_before_play(url: str, user: str, authority: Path | None, path: Path) -
 async def _download(account: Account, version: int | None) -> Weights:
     async with logged_in(account) as client:
         return await client.ask(GetWeights(version), Weights)
-
-
-def _check_replaceable(path: Path, learner: Learner) -> None:
-    data = read_bytes(path, MAX_WEIGHTS_BYTES)
-    try:
-        learner.check(to_text(data))
-    except BadInput as error:
-        raise BadInput(f"{path} holds no weights ({error}); remove it, or fetch with --force") from None

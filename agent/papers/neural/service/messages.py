@@ -5,7 +5,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from agent.papers.neural.service.learner import Trial
 from crayonrails.actions import snake_case
 from crayonrails.messages import Error
 
@@ -20,10 +19,10 @@ class ServiceLimits(Struct, frozen=True):
     login_seconds: float = 10
     idle_seconds: float = 60
     logins_a_second: int = 1
-    """From one address."""
+    """For each address."""
     login_burst: int = 20
     requests_a_second: int = 10
-    """From one user."""
+    """For each user."""
     request_burst: int = 100
     games_a_user: int = 1000
     actions_a_game: int = 10_000
@@ -62,8 +61,18 @@ class Upload(_Message, frozen=True, forbid_unknown_fields=True):
 Request = Login | GetWeights | ListVersions | Upload
 
 
+class Trial(Struct, frozen=True):
+    """A paired test of new weights against the current ones."""
+
+    seed: int
+    deals: int
+    turns_saved: float
+    p_value: float
+    won: bool
+
+
 class Version(Struct, frozen=True):
-    """`games` were uploaded when it was trained, and it won `trial` against the version before it."""
+    """It was trained on `games` uploads, and won `trial` against the version before it."""
 
     number: int
     published: str
@@ -91,7 +100,7 @@ class Versions(_Message, frozen=True):
 
 
 class Uploaded(_Message, frozen=True):
-    """A game that is not `new` was there already, and counts once."""
+    """A game that is not `new` was stored already."""
 
     new: bool
 
