@@ -73,8 +73,8 @@ def server_process(logs: Path, games: int) -> Iterator[tuple[Address, int]]:
 class Load:
     def __init__(self, address: Address, setup: Setup, script: Script, pause: float) -> None:
         self.address, self.setup, self.script, self.pause = address, setup, script, pause
-        self.waits: list[float] = []
-        self.running = self.most_running = 0
+        self.latencies: list[float] = []
+        self.running = self.max_running = 0
         self._seating = asyncio.Lock()
 
     async def play_one(self) -> None:
@@ -86,7 +86,7 @@ class Load:
             while not isinstance(await seats[1].receive(), State):  # It comes once the game's files are on the disk.
                 pass
             self.running += 1
-            self.most_running = max(self.most_running, self.running)
+            self.max_running = max(self.max_running, self.running)
             await asyncio.gather(*(self._play_seat(seat, connection) for seat, connection in enumerate(seats)))
             self.running -= 1
 
@@ -96,11 +96,11 @@ class Load:
                 await asyncio.sleep(random.uniform(0, 2 * self.pause))
                 sent = time.perf_counter()
                 update = await connection.ask(Act(step, action), Update)
-                self.waits.append(time.perf_counter() - sent)
+                self.latencies.append(time.perf_counter() - sent)
             else:
-                while not isinstance(heard := await connection.receive(), Update):
+                while not isinstance(message := await connection.receive(), Update):
                     pass
-                update = heard
+                update = message
             if update.step != step + 1 or update.refused:
                 raise click.ClickException(f"step {step + 1} was answered with step {update.step}, {update.refused}")
         if not isinstance(await connection.receive(), Over):
@@ -150,16 +150,16 @@ def main(games: int, at_once: int, turns: int, pause: float) -> None:
             started = time.perf_counter()
             memory = asyncio.run(run(load, games, at_once, pid))
             seconds = time.perf_counter() - started
-        whole = logs_that_match(Path(folder), script)
+        matching = logs_that_match(Path(folder), script)
 
-    p50, p99 = (1000 * wait for wait in statistics.quantiles(load.waits, n=100)[49::49])
+    p50, p99 = (1000 * latency for latency in statistics.quantiles(load.latencies, n=100)[49::49])
     growth = memory[-1] / memory[0] - 1
-    say(f"games           {games}, {load.most_running} at once, {len(script)} actions each")
-    say(f"actions         {len(load.waits):,} in {seconds:.0f} s, {len(load.waits) / seconds:,.0f} a second")
-    say(f"acknowledgement p50 {p50:.1f} ms, p99 {p99:.1f} ms, max {1000 * max(load.waits):.0f} ms")
+    say(f"games           {games}, {load.max_running} at once, {len(script)} actions each")
+    say(f"actions         {len(load.latencies):,} in {seconds:.0f} s, {len(load.latencies) / seconds:,.0f} a second")
+    say(f"acknowledgement p50 {p50:.1f} ms, p99 {p99:.1f} ms, max {1000 * max(load.latencies):.0f} ms")
     say(f"server memory   {', '.join(f'{megabytes:.1f}' for megabytes in memory)} MB by quarters ({growth:+.1%})")
-    say(f"complete logs   {whole} of {games}")
-    sys.exit(p99 >= P99_TARGET_MS or growth >= GROWTH_TARGET or whole != games)
+    say(f"complete logs   {matching} of {games}")
+    sys.exit(p99 >= P99_TARGET_MS or growth >= GROWTH_TARGET or matching != games)
 
 
 if __name__ == "__main__":

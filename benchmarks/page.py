@@ -1,4 +1,4 @@
-"""The page in headless Chromium, drawn without a GPU: a long replay's size, opening and jumps, and a large board's pan.
+"""Measures the page in headless Chromium without a GPU: opening and seeking a long replay, and panning a large board.
 
 python -m benchmarks.page [--repeats 5]
 """
@@ -46,9 +46,9 @@ _PAN = """async () => {
 def write_replay(folder: Path, board_name: str, turns: int) -> tuple[Path, int]:
     """Six bots, with their reasons, and a goal that none reaches. Returns the file and the board's mileposts."""
     board, bot = load_board(board_name, {"turn_limit": turns, "cash_to_win": 100_000}), installed_bot("plain")
-    log, notebook = io.StringIO(), ReasonBuffer()
+    log, reasons = io.StringIO(), ReasonBuffer()
     match = Match.begin(board, [Seat(name, bot.name) for name in numbered([bot.name] * 6)], seed=1, log=log)
-    drive(match, [Driver(notebook.listen_to(bot.create(1, seat))).decide for seat in range(6)], notebook)
+    drive(match, [Driver(reasons.listen_to(bot.create(1, seat))).decide for seat in range(6)], reasons)
     if match.result().turns != turns:
         raise click.ClickException(f"the game on {board_name} ended early")
     path = folder / f"{turns}.jsonl"
@@ -58,7 +58,7 @@ def write_replay(folder: Path, board_name: str, turns: int) -> tuple[Path, int]:
 
 
 def opened(browser: Browser, path: Path) -> tuple[Page, float]:
-    """In a new profile, with the milliseconds from the start of the navigation to the painted board."""
+    """Opens the file in a new profile. Returns the page, and the milliseconds until the board was painted."""
     page = browser.new_page(viewport={"width": 1366, "height": 768}, offline=True)
     page.add_init_script(_TIMERS)
     page.goto(path.as_uri())
@@ -68,7 +68,7 @@ def opened(browser: Browser, path: Path) -> tuple[Page, float]:
 
 
 def jump_times(page: Page, count: int) -> list[float]:
-    """From a press on the slider to the pixels of the moment there."""
+    """Milliseconds from each press on the slider until the new moment is painted."""
     rng, slider = random.Random(0), page.get_by_role("slider").bounding_box()
     assert slider
     for _ in range(count):
@@ -81,7 +81,7 @@ def jump_times(page: Page, count: int) -> list[float]:
 
 
 def frame_times(page: Page) -> list[float]:
-    """While the board is dragged to and fro at up to 2,200 pixels a second."""
+    """Milliseconds between frames while the board is dragged at up to 2,200 pixels a second."""
     page.wait_for_timeout(500)
     page.mouse.move(600, 400)
     page.mouse.down()
@@ -92,14 +92,14 @@ def frame_times(page: Page) -> list[float]:
 
 def spread(times: list[float]) -> str:
     high = quantiles(times, n=20, method="inclusive")[-1]
-    return f"median {median(times):.0f}, 95% {high:.0f}, most {max(times):.0f} ms"
+    return f"median {median(times):.0f}, 95% {high:.0f}, max {max(times):.0f} ms"
 
 
 @click.command(help=__doc__)
 @click.option("--repeats", type=click.IntRange(2), default=5)
 def main(repeats: int) -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        long_game, usual = write_replay(Path(folder), "north-america", 100)
+        long_game, mileposts = write_replay(Path(folder), "north-america", 100)
         large_game, large = write_replay(Path(folder), LARGE_BOARD, 20)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         openings = []
@@ -116,7 +116,7 @@ def main(repeats: int) -> None:
         page.close()
         page, milliseconds = opened(browser, large_game)
         rows.append(
-            (f"{large:,} mileposts ({large / usual:.1f}× north-america): opening", f"{milliseconds:.0f} ms", "")
+            (f"{large:,} mileposts ({large / mileposts:.1f}× north-america): opening", f"{milliseconds:.0f} ms", "")
         )
         rows.append(("frame of a pan, whole board", spread(frame_times(page)), "17 ms is 60 a second"))
         for _ in range(5):

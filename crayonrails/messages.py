@@ -186,8 +186,8 @@ class GetReview(_Request, frozen=True):
     seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
 
 
-Question = ListFinished | GetFrames | Rehearse | GetQuote | GetHint | GetReview
-Request = Hello | ListGames | Create | Join | Watch | Leave | Act | ListActions | GetLog | Question
+Query = ListFinished | GetFrames | Rehearse | GetQuote | GetHint | GetReview
+Request = Hello | ListGames | Create | Join | Watch | Leave | Act | ListActions | GetLog | Query
 
 
 class Listing(Struct, frozen=True):
@@ -428,8 +428,8 @@ class Error(_Reply, frozen=True):
 
 _LobbyReply = Welcome | Games | Finished | Seated | Left | Waiting
 _GameReply = State | Update | Paused | Resumed | LegalActions | Over | GameLog
-_Answer = Frames | Rehearsal | Quote | Hint | Progress | Review
-Reply = _LobbyReply | _GameReply | _Answer | Error
+_QueryReply = Frames | Rehearsal | Quote | Hint | Progress | Review
+Reply = _LobbyReply | _GameReply | _QueryReply | Error
 
 
 class Rejected(CrayonError):

@@ -17,8 +17,8 @@ let retriesLeft = 0;
 let finished = false;
 let seat, cities, position;
 
-// Higher is better. Ending the turn is worth 0, so nothing below that is ever played.
-function worth(action) {
+// Higher is better. Ending the turn scores 0, so nothing below that is ever played.
+function score(action) {
   const me = position.players[seat];
   const isWanted = (good) => me.hand.flat().some((demand) => demand.good === good);
   const reachesCity = () => cities.has(String(action.path.at(-1)));
@@ -42,7 +42,7 @@ function worth(action) {
   }
 }
 
-function hear(message, send) {
+function onMessage(message, send) {
   switch (message.type) {
     case "welcome":
       retriesLeft = RETRIES;
@@ -61,7 +61,7 @@ function hear(message, send) {
       if (position.turn.seat === seat && !position.ending) send({ type: "list_actions" });
       return;
     case "legal_actions": {
-      const ranked = message.actions.map((action) => [worth(action), action]).sort(([a], [b]) => b - a);
+      const ranked = message.actions.map((action) => [score(action), action]).sort(([a], [b]) => b - a);
       if (ranked.length) send({ type: "act", step: message.step, action: ranked[0][1] });
       return;
     }
@@ -82,7 +82,7 @@ function connect() {
   socket.onopen = () => send({ type: "hello", protocol: 1, key });
   socket.onmessage = ({ data }) => {
     if (finished) return;
-    hear(JSON.parse(data), send);
+    onMessage(JSON.parse(data), send);
     if (finished) socket.close();
   };
   // A failure may fire either event, or both.

@@ -15,7 +15,6 @@ from typing import NamedTuple
 import msgspec
 
 from crayonrails.log import Log
-from crayonrails.messages import Lesson
 from server_stub.frames import FrameRecorder
 
 _STYLES = ("base.css", "board.css", "game.css", "lobby.css")
@@ -36,8 +35,8 @@ def live_page() -> Document:
     return _document("live.js", "connect-src 'self'")
 
 
-def replay_page(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> str:
-    """`reviews` are by seat."""
+def replay_page(log: Log, reviews: Mapping[int, Sequence[msgspec.Struct]]) -> str:
+    """`reviews` holds each reviewed seat's lessons."""
     with gzip.GzipFile(fileobj=(zipped := io.BytesIO()), mode="wb", compresslevel=6, mtime=0) as recording:
         recording.writelines(_recording_of(log, reviews))
     # In base 64, no name in the game can be mistaken for markup.
@@ -46,7 +45,7 @@ def replay_page(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> str:
     return _document("replay.js", "connect-src 'none'", data).html
 
 
-def _recording_of(log: Log, reviews: Mapping[int, Sequence[Lesson]]) -> Iterator[bytes]:
+def _recording_of(log: Log, reviews: Mapping[int, Sequence[msgspec.Struct]]) -> Iterator[bytes]:
     """One JSON object, in chunks, so that the frames of a long game are never all in memory."""
     recorder, encode = FrameRecorder(log, reveal_all=True), msgspec.json.encode
     yield b'{"setting":%b,"reviews":%b,"frames":[' % (encode(recorder.setting()), encode(reviews))

@@ -14,7 +14,6 @@ from crayonrails.log import Entry, Log
 from crayonrails.referee.state import GameState
 from crayonrails.replay import Replay
 from crayonrails.rules import SPENDING_LIMIT
-from maps.drawing.layers import draw_layers
 
 
 class FrameBuilder:
@@ -89,6 +88,8 @@ class FrameRecorder:
         return len(self.log.entries) + 1
 
     def setting(self) -> Setting:
+        from maps.drawing.layers import draw_layers  # A server starts sooner without it.
+
         board = self._replay.match.game.board
         file, rules = board.file, board.rules
         return Setting(

@@ -112,7 +112,8 @@ class Lobby:
         if isinstance(place, Room):
             room = place
         elif len(place.bots) < place.players:
-            room = self._open(quota, place, now, opener=hashed)
+            room = self._open(quota, place, now)
+            room.opener = hashed
         else:
             raise Rejected("game_full", "the bots of this setup take every seat")
 
@@ -209,7 +210,7 @@ class Lobby:
         for room in list(self.rooms.values()):
             self._close(room)
 
-    def _open(self, quota: ClientQuota, config: GameConfig, now: float, opener: str | None = None) -> Room:
+    def _open(self, quota: ClientQuota, config: GameConfig, now: float) -> Room:
         self.check_space(quota, config)
         for deserted in list(filter(_is_evictable, self.rooms.values())):
             try:
@@ -217,9 +218,7 @@ class Lobby:
                 break
             except Rejected:
                 self._stop(deserted)
-        room = self._add(new_game_id(), quota, config, now)
-        room.opener = opener
-        return room
+        return self._add(new_game_id(), quota, config, now)
 
     def _add(self, game_id: str, quota: ClientQuota, config: GameConfig, now: float) -> Room:
         room = self.rooms[game_id] = Room(game_id, config, quota, config.changed_rules(self._default_board), now)

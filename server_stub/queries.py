@@ -10,9 +10,8 @@ from crayonrails import messages
 from crayonrails.actions import Action, Build, BuildFerry, Move, Place
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Discarded, GameOver, TurnBegan
-from crayonrails.frames import Frame
 from crayonrails.log import Entry, Log, Refused
-from crayonrails.messages import Choice, Frames, Question, Rehearsal, Rejected, Reply
+from crayonrails.messages import Choice, Frames, Query, Rehearsal, Rejected, Reply
 from crayonrails.referee.game import apply
 from crayonrails.replay import rules_of
 from crayonrails.view import View
@@ -37,8 +36,8 @@ class QueryHandler:
         self._recording: tuple[str, bool, int | None] | None = None
         """The recorder's game, whether that game had ended, and the viewer's seat."""
 
-    async def answer(self, question: Question) -> Reply:
-        match question:
+    async def answer(self, query: Query) -> Reply:
+        match query:
             case messages.ListFinished():
                 archive = self._context.archive
                 return messages.Finished(await self.run(archive.latest) if archive else [])
@@ -48,8 +47,8 @@ class QueryHandler:
                 view, names = self._own_turn(step)
                 return await self.run(lambda: _rehearse(view, names, step, actions))
             case messages.GetQuote():
-                view, _ = self._own_turn(question.step)
-                return await self.run(lambda: _quote(view, question))
+                view, _ = self._own_turn(query.step)
+                return await self.run(lambda: _quote(view, query))
             case messages.GetHint(step, after):
                 return await self._hint(step, after)
             case messages.GetReview(game, seat):
@@ -129,8 +128,7 @@ def _rehearse(view: View, names: Sequence[str], step: int, actions: Sequence[Act
     """Applies `actions` to `view`, a copy of the game, up to one that is refused or cannot be taken back."""
     builder = FrameBuilder(view, names, view.seat)
     builder.first_frame([])
-    frames: list[Frame] = []
-    refused = None
+    frames, refused = [], None
     for action in actions:
         try:
             entry = _apply(view, action)
@@ -169,7 +167,7 @@ def _is_binding(entry: Entry) -> bool:
     return any(isinstance(event, Discarded | TurnBegan | GameOver) for event in entry.events)
 
 
-# These import what they need when first called, in a worker thread. A server that only hosts never loads numba.
+# These import what they need when first called, in a worker thread, so that hosting alone never loads numba.
 
 
 def _warm_up_analysis() -> None:
@@ -190,9 +188,9 @@ def _review(log: Log, seat: int, progress: Callable[[float], None]) -> list[mess
     return analysis.review(log, seat, progress)
 
 
-def _quote(view: View, question: messages.GetQuote) -> messages.Quote:
+def _quote(view: View, query: messages.GetQuote) -> messages.Quote:
     from crayonrails.queries.quotes import quote_run, quote_track
 
-    view = _advance(view, question.after)
-    offers = quote_run(view, question.to) if question.job == "run" else quote_track(view, question.to, question.start)
-    return messages.Quote(question.step, offers)
+    view = _advance(view, query.after)
+    offers = quote_run(view, query.to) if query.job == "run" else quote_track(view, query.to, query.start)
+    return messages.Quote(query.step, offers)

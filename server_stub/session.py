@@ -11,7 +11,7 @@ from crayonrails import messages
 from crayonrails.bot import BOTS
 from crayonrails.errors import BadInput
 from crayonrails.loader.load import BOARDS
-from crayonrails.messages import PROTOCOL, Error, Hello, Join, Question, Rejected, Reply, Request, Setup
+from crayonrails.messages import PROTOCOL, Error, Hello, Join, Query, Rejected, Reply, Request, Setup
 from server_stub.context import ServerContext
 from server_stub.game_config import GameConfig, warm_up
 from server_stub.net.connection import Connection
@@ -81,7 +81,7 @@ class Session:
 
     async def _dispatch(self, request: Request) -> None:
         lobby = self._lobby
-        if isinstance(request, messages.Act | messages.ListActions | Question):
+        if isinstance(request, messages.Act | messages.ListActions | Query):
             await self._wait_until_saved(request)
         match request:
             case messages.Act():
@@ -111,7 +111,7 @@ class Session:
             case messages.GetLog(game):
                 archive = self._context.archive_for(game)
                 self.send(messages.GameLog(game, await self._queries.run(partial(archive.log_of, game))))
-            case _ if isinstance(request, Question):
+            case _ if isinstance(request, Query):
                 self.send(await self._queries.answer(request))
             case _:
                 raise Rejected("bad_request", "hello may be sent only once")

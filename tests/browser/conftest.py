@@ -23,4 +23,4 @@ async def browser():
         without("needs chromium on PATH")
     async with launched() as chromium:
         yield (opened := Browser(chromium))
-    assert opened.complaints == []
+    assert opened.errors == []

@@ -12,7 +12,7 @@ from maps.drawing.canvas import pixel
 from server_stub.server import Settings, running_server
 from tests.network.helpers import wire
 
-PATIENCE_MS = 60_000
+TIMEOUT_MS = 60_000
 TOKEN = "the-token-of-the-user"
 
 USER = "<script>alert(1)</script>"
@@ -59,33 +59,31 @@ async def launched():
 def expect(locator):
     from playwright.async_api import expect as expecting
 
-    expecting.set_options(timeout=PATIENCE_MS)
+    expecting.set_options(timeout=TIMEOUT_MS)
     return expecting(locator)
 
 
 class Browser:
-    """`complaints` are the console's errors and warnings, uncaught exceptions and dialogs, from all its pages."""
+    """`errors` are the console's errors and warnings, uncaught exceptions and dialogs, from all its pages."""
 
     def __init__(self, chromium):
         self._chromium = chromium
-        self.complaints = []
+        self.errors = []
 
     async def open(self, url, width=1366, height=768, **options):
-        """Each page is a person of its own, with its own storage."""
+        """Each page has its own storage, like a different person."""
         context = await self._chromium.new_context(viewport={"width": width, "height": height}, **options)
         page = await context.new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on(
-            "console", lambda message: message.type in ("error", "warning") and self.complaints.append(message.text)
-        )
-        page.on("pageerror", lambda error: self.complaints.append(error.stack))
-        page.on("dialog", lambda dialog: self.complaints.append(f"a dialog: {dialog.message}"))
+        page.set_default_timeout(TIMEOUT_MS)
+        page.on("console", lambda message: message.type in ("error", "warning") and self.errors.append(message.text))
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("dialog", lambda dialog: self.errors.append(f"a dialog: {dialog.message}"))
         await page.goto(url)
         return page
 
-    def forgive_lost_connections(self):
-        """Chromium itself reports each failed try at a socket."""
-        self.complaints[:] = [text for text in self.complaints if not text.startswith("WebSocket connection to")]
+    def ignore_lost_connections(self):
+        """Chromium itself logs an error for each failed connection."""
+        self.errors[:] = [text for text in self.errors if not text.startswith("WebSocket connection to")]
 
 
 def hosting(logs, board=BOARD_FILE, **settings):

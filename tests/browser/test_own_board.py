@@ -16,7 +16,7 @@ async def test_hints_can_be_followed_on_it_and_a_wasted_turn_is_in_the_review(br
     table = ["--name", "Jiří Novák", "--rivals", 1, "--level", "easy", "--seed", 2, "--rule", "turn_limit=4"]
     with started("play", "--map", board, *table, "--no-browser", "--port", 0, "--logs", logs) as process:
         page = await browser.open(await link_from(process.stdout))
-        page.set_default_timeout(240_000)  # The adviser may have to compile.
+        page.set_default_timeout(240_000)  # The agent may have to compile.
         await ready(page)
         await expect(page.locator("h1")).to_have_text("Česká republika")
         assert "Žďár nad Sázavou" in await page.locator("#labels text").all_text_contents()

@@ -77,7 +77,7 @@ async def test_a_whole_game_is_won_by_clicks_and_names_stay_text(browser, logs):
         assert (await (await download.value).path()).read_bytes() == (logs / f"{game}.jsonl").read_bytes()
     result = verified_result(logs / f"{game}.jsonl")
     assert (result.winner, result.players[0].refused_actions) == (USER, 0)
-    browser.forgive_lost_connections()
+    browser.ignore_lost_connections()
 
 
 async def test_undo_lasts_through_a_reload_and_a_restart_and_stops_at_a_new_card(browser, logs):
@@ -89,7 +89,7 @@ async def test_undo_lasts_through_a_reload_and_a_restart_and_stops_at_a_new_card
         await expect(cash(page)).to_have_text("41")
         await page.reload()
         await expect(cash(page)).to_have_text("41")
-        assert browser.complaints == []
+        assert browser.errors == []
     await expect(page.locator("#notice")).to_contain_text("The server cannot be reached")
 
     async with hosting(logs, port=parse_uri(server.url).port):
@@ -103,10 +103,10 @@ async def test_undo_lasts_through_a_reload_and_a_restart_and_stops_at_a_new_card
         await page.close()
     assert kinds_logged(logs, game) == ["Build", "Build", "EndTurn", "EndTurn", "Place", "PickUp", "Move", "Deliver"]
     assert verified_result(logs / f"{game}.jsonl").players[0].cash == 74
-    browser.forgive_lost_connections()
+    browser.ignore_lost_connections()
 
 
-async def test_a_turn_is_played_once_though_the_line_drops_while_it_is_sent(browser, logs, monkeypatch):
+async def test_a_turn_is_played_once_though_the_connection_drops_while_it_is_sent(browser, logs, monkeypatch):
     dispatch = Session._dispatch
 
     async def hang_up_on_the_second_action(session, request):
@@ -123,7 +123,7 @@ async def test_a_turn_is_played_once_though_the_line_drops_while_it_is_sent(brow
         await end_turn(page, 2)
         await page.close()
     assert kinds_logged(logs, game) == ["Build", "Build", "Build", "EndTurn"]
-    browser.forgive_lost_connections()
+    browser.ignore_lost_connections()
 
 
 async def test_refusals_name_their_rule_demands_light_up_and_events_show_their_area(browser, logs):

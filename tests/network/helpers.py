@@ -87,19 +87,19 @@ async def until(condition):
             await asyncio.sleep(0.01)
 
 
-class Wire:
-    """`heard` is every message received."""
+class RawClient:
+    """`received` is every message received."""
 
     def __init__(self, socket):
         self.socket = socket
-        self.heard = []
+        self.received = []
 
     async def send(self, message):
         await self.socket.send(message if isinstance(message, str | bytes) else json.dumps(message))
 
     async def receive(self):
-        self.heard.append(json.loads(await asyncio.wait_for(self.socket.recv(), 60)))
-        return self.heard[-1]
+        self.received.append(json.loads(await asyncio.wait_for(self.socket.recv(), 60)))
+        return self.received[-1]
 
     async def expect(self, kind):
         while (message := await self.receive())["type"] != kind:
@@ -117,7 +117,7 @@ class Wire:
 @asynccontextmanager
 async def wire(url, hello=HELLO, **options):
     async with connect(url, proxy=None, max_size=None, close_timeout=1, **options) as socket:
-        connection = Wire(socket)
+        connection = RawClient(socket)
         if hello:
             await connection.ask(hello, "welcome")
         yield connection

@@ -29,7 +29,7 @@ def client(url, join=AGAINST_RANDOM, make_bot=None, **options):
     return GameClient(Address(url), join, make_bot or partial(RANDOM.create, 5), report=lambda _: None, **options)
 
 
-class Gated(Bot):
+class GatedBot(Bot):
     """Stops in its `at`th decision until `go` is set."""
 
     def __init__(self, bot, at):
@@ -44,7 +44,7 @@ class Gated(Bot):
         return self.bot.act(view)
 
 
-def faulty_line(url, swallow):
+def faulty_proxy(url, swallow):
     """Passes messages both ways, but hangs up in place of one for which `swallow` is true."""
 
     async def carry(source, target):
@@ -66,13 +66,13 @@ async def test_a_seeded_game_against_the_servers_bot_is_the_local_game(server):
 
 
 @pytest.mark.parametrize(("kind", "every"), [("join", 0), ("seated", 0), ("act", 7), ("update", 9), ("over", 0)])
-async def test_no_action_is_lost_or_doubled_whichever_message_the_line_swallows(server, logs, kind, every):
+async def test_no_action_is_lost_or_doubled_whichever_message_the_network_drops(server, logs, kind, every):
     seen = count()
 
     def swallow(message):
         return message["type"] == kind and next(seen) % (every or 10**9) == 0
 
-    async with faulty_line(server.url, swallow) as url:
+    async with faulty_proxy(server.url, swallow) as url:
         over = await client(url).play()
     (log,) = logs.glob("*.jsonl")
     assert next(seen) > 1
@@ -99,7 +99,7 @@ async def test_the_bot_is_told_of_a_refusal(server):
 
 
 async def test_a_stalled_bot_does_not_block_its_socket_and_loses_by_the_clock():
-    bot = Gated(RANDOM.create(5, 0), at=1)
+    bot = GatedBot(RANDOM.create(5, 0), at=1)
     async with serving(limits=Limits(turn_seconds=0.1)) as server:
         over = await client(server.url, make_bot=lambda _: bot).play()
     bot.go.set()
@@ -107,7 +107,7 @@ async def test_a_stalled_bot_does_not_block_its_socket_and_loses_by_the_clock():
 
 
 async def test_the_server_answers_while_its_own_bot_thinks(server, monkeypatch):
-    bot = Gated(RANDOM.create(0, 0), at=1)
+    bot = GatedBot(RANDOM.create(0, 0), at=1)
     slow = type("Slow", (Bot,), {"act": lambda _, view: bot.act(view)})
     monkeypatch.setattr(game_config, "installed_bot", lambda name: BotType(name, slow))
     async with wire(server.url) as watcher:
@@ -124,7 +124,7 @@ async def test_the_server_answers_while_its_own_bot_thinks(server, monkeypatch):
     ids=["whole", "torn line", "no last newline", "acknowledged lines lost"],
 )
 async def test_a_game_goes_on_in_mid_turn_after_a_restart(logs, damage):
-    bot = Gated(RANDOM.create(5, 0), at=12)
+    bot = GatedBot(RANDOM.create(5, 0), at=12)
     async with serving(logs=logs) as server:
         playing = asyncio.create_task(client(server.url, make_bot=lambda _: bot).play())
         await until(bot.stopped.is_set)
@@ -174,7 +174,7 @@ async def test_the_client_gives_up_on_a_server_that_stays_away():
 
 
 async def test_a_client_that_gives_up_tells_the_token_that_returns_to_its_seat(logs):
-    bot, told = Gated(RANDOM.create(5, 0), at=3), []
+    bot, told = GatedBot(RANDOM.create(5, 0), at=3), []
     async with serving(logs=logs) as server:
         first = GameClient(Address(server.url), AGAINST_RANDOM, lambda _: bot, told.append, reconnect_seconds=0)
         playing = asyncio.create_task(first.play())
@@ -187,8 +187,8 @@ async def test_a_client_that_gives_up_tells_the_token_that_returns_to_its_seat(l
         assert (await client(server.url, Join("a", token=told[-1].partition("--token=")[2])).play()).game == game
 
 
-async def test_the_client_gives_up_on_a_line_that_greets_and_always_drops(server):
-    async with faulty_line(server.url, lambda message: message["type"] == "join") as url:
+async def test_the_client_gives_up_on_a_connection_that_greets_and_always_drops(server):
+    async with faulty_proxy(server.url, lambda message: message["type"] == "join") as url:
         with pytest.raises(Unreachable):
             await asyncio.wait_for(client(url, reconnect_seconds=0.3).play(), 30)
 

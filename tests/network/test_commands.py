@@ -1,9 +1,10 @@
-"""`match`, `connect`, `lobby` and `serve`, as processes."""
+"""`match`, `connect`, `lobby`, `serve` and `replay`, as processes."""
 
 import asyncio
 import json
 import shutil
 import signal
+import subprocess
 import sys
 import time
 from itertools import chain
@@ -15,6 +16,7 @@ from crayonrails.log import read_log
 from crayonrails.match import Result, Standing
 from tests.network.helpers import (
     BOARD,
+    ROOT,
     assert_one_line,
     fake_server,
     local_log,
@@ -254,3 +256,11 @@ def test_a_players_name_cannot_drive_the_terminal_or_forge_a_line(capsys):
     print_result(Result(name, 3, "goal", [Standing(name, name, 1, 0, False)]), as_json=False)
     out = capsys.readouterr().out
     assert (out.count("\n"), out.count("[red]"), "\x1b" in out) == (3, 3, False)
+
+
+def test_hosting_and_replaying_import_neither_numba_nor_the_planner(tmp_path):
+    (log := tmp_path / "game.jsonl").write_text(local_log(1), encoding="utf-8")
+    script = "import sys, run_agent, server_stub.server; run_agent.root.main(sys.argv[1:], standalone_mode=False); "
+    script += "assert not sys.modules.keys() & {'numba', 'agent.analysis'}"
+    arguments = ["replay", log, "--verify", "--html", tmp_path / "game.html"]
+    subprocess.run([sys.executable, "-c", script, *arguments], cwd=ROOT, check=True)

@@ -90,9 +90,9 @@ async def test_the_lobby_command_shows_the_rules_that_differ(server):
 
 @pytest.mark.parametrize("board", [None, "simple", BOARD | {"rules": BOARD["rules"] | {"open_hands": True}}])
 async def test_the_servers_rules_hold_on_every_board_unless_the_setup_changes_them(board):
-    async with serving(rules={"open_hands": False}) as server, wire(server.url) as player, wire(server.url) as onlooker:
+    async with serving(rules={"open_hands": False}) as server, wire(server.url) as player, wire(server.url) as watcher:
         game = (await player.ask(solo(board=board), "state"))["game"]
-        seen = await onlooker.ask({"type": "watch", "game": game}, "state")
+        seen = await watcher.ask({"type": "watch", "game": game}, "state")
         assert (seen["rules"]["open_hands"], seen["position"]["players"][0]["hand"]) == (False, [])
         await player.act(0, RESIGN, "over")
         assert (await player.ask(solo(board=board, rules={"open_hands": True}), "state"))["rules"]["open_hands"]

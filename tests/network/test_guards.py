@@ -148,7 +148,7 @@ def test_nesting_counts_brackets_but_not_those_in_strings(text):
         read_request(data, json.loads, nesting=2)
 
 
-def test_the_allowance_refills_up_to_its_burst_however_often_it_has_refused(monkeypatch):
+def test_the_token_bucket_refills_up_to_its_burst_however_often_it_has_refused(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(token_bucket, "time", clock)
     bucket = token_bucket.TokenBucket(burst=3, rate=2, code="too_fast", reason="wait")
@@ -179,7 +179,7 @@ async def test_all_work_in_threads_is_charged(logs, monkeypatch, request_):
         for _ in range(3):
             await client.send(request_)
             await client.receive()
-    assert [answer.get("code") == "busy" for answer in client.heard[1:]] == [False, False, True]
+    assert [answer.get("code") == "busy" for answer in client.received[1:]] == [False, False, True]
 
 
 async def test_a_client_that_sends_ahead_takes_turns_with_the_others(server, monkeypatch):

@@ -55,13 +55,13 @@ async def test_a_seat_and_a_watcher_learn_only_what_the_table_shows(server, logs
     events = [*log.header.deal, *(event for _, entry in log.entries for event in entry.events)]
     public = {event.demand.payout for event in events if isinstance(event, Delivered)}
     own = {demand.payout for event in events if isinstance(event, Drew) and event.seat == 0 for demand in event.card}
-    assert payouts_in(rival.heard) - own - public, "the rival must have had something to hide"
+    assert payouts_in(rival.received) - own - public, "the rival must have had something to hide"
     for client, known in ((mine, own | public), (returning, own | public), (watcher, public), (late, public)):
-        assert payouts_in(client.heard) == known
-        text = json.dumps(client.heard)
+        assert payouts_in(client.received) == known
+        text = json.dumps(client.received)
         assert not [word for word in (str(secrets["seed"]), rival_token, *secrets["token_hashes"]) if word in text]
-        (state,) = (message for message in client.heard if message["type"] == "state")
+        (state,) = (message for message in client.received if message["type"] == "state")
         assert state["board"] == json.loads(msgspec.json.encode(BOARD_FILE))
-    assert not any(message.get("refused") for message in watcher.heard)
+    assert not any(message.get("refused") for message in watcher.received)
     assert secrets["seed"].bit_length() > 64
     assert not [path for path in logs.iterdir() if rival_token in path.read_text(encoding="utf-8")]

@@ -1,4 +1,4 @@
-"""The lobby, with lists for peers and the time given by hand."""
+"""The lobby, with lists for peers and the time passed in."""
 
 import gc
 import weakref
@@ -72,7 +72,7 @@ def code_of(request):
     return raised.value.code
 
 
-def test_the_second_comer_starts_the_game_and_a_repeated_name_is_numbered():
+def test_the_second_player_starts_the_game_and_a_repeated_name_is_numbered():
     lobby = new_lobby()
     first, second = sit(lobby, " Ann "), sit(lobby, "Ann")
     assert (first.kinds(), second.kinds()) == ([Seated, Waiting, State], [Seated, State])
@@ -80,7 +80,7 @@ def test_the_second_comer_starts_the_game_and_a_repeated_name_is_numbered():
     assert (first.messages[-1].seat, second.messages[-1].seat) == (0, 1)
 
 
-def test_a_setup_is_matched_only_with_its_like():
+def test_a_setup_is_matched_only_with_an_equal_one():
     lobby = new_lobby()
     other = GameConfig(Board(BOARD_FILE, {"turn_limit": 5}), 2, ())
     sit(lobby, "a", setup=Setup())
@@ -213,11 +213,3 @@ def test_a_finished_game_leaves_memory_and_only_its_log_stays(tmp_path):
     (log,) = tmp_path.iterdir()
     assert rival.messages[-1] == Over(log.stem, verified_result(log))
     lobby.join(peer, ClientQuota(Limits()), Join("a"), CONFIG, now=0)
-
-
-def test_a_crashed_player_forfeits_by_the_clock():
-    lobby = new_lobby(turn_seconds=60)
-    crashed, rival = sit(lobby, "a"), sit(lobby, "b")
-    lobby.leave(crashed)
-    lobby.tick(now=60)
-    assert rival.messages[-1].result.winner == "b"

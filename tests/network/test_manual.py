@@ -60,7 +60,7 @@ async def test_the_example_game_is_what_the_server_says(server):
             else:
                 shown = json.loads(re.sub(r", …\}", ', "…": …}', text).replace(": …", ': "…"'))
                 assert as_shown(await client.receive(), shown) == shown
-    assert client.heard[-1]["result"]["ending"] == "goal"
+    assert client.received[-1]["result"]["ending"] == "goal"
 
 
 @pytest.fixture

@@ -156,15 +156,15 @@ async def test_a_seat_that_cannot_be_saved_is_refused_and_changes_nothing(server
 
 
 async def test_nothing_is_told_or_shown_of_an_action_until_it_is_saved(server, logs):
-    async with wire(server.url) as player, wire(server.url) as onlooker:
+    async with wire(server.url) as player, wire(server.url) as watcher:
         game = (await player.ask(SOLO, "state"))["game"]
         with file_size_limit((logs / f"{game}.jsonl").stat().st_size):
             await player.act(0, {"type": "discard"}, "paused")
-            await onlooker.ask({"type": "watch", "game": game}, "paused")
-            await onlooker.send({"type": "get_frames", "game": game})
+            await watcher.ask({"type": "watch", "game": game}, "paused")
+            await watcher.send({"type": "get_frames", "game": game})
             await player.ask({"type": "list_games"}, "games")
-        assert len((await onlooker.expect("frames"))["frames"]) == 2
-    assert [message["type"] for message in onlooker.heard] == ["welcome", "paused", "resumed", "state", "frames"]
+        assert len((await watcher.expect("frames"))["frames"]) == 2
+    assert [message["type"] for message in watcher.received] == ["welcome", "paused", "resumed", "state", "frames"]
 
 
 @needs_permissions

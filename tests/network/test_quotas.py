@@ -27,7 +27,7 @@ def test_a_client_is_an_address_or_on_loopback_a_connection():
     assert all(quota_of(host) is not quota_of(host) for host in ("127.0.0.1", "::1", "::ffff:127.0.0.1"))
 
 
-async def test_one_connection_gets_its_share_of_games_and_others_still_get_theirs():
+async def test_one_connection_gets_its_quota_of_games_and_others_still_get_theirs():
     async with (
         serving(limits=Limits(games_a_client=3)) as server,
         wire(server.url) as greedy,
@@ -93,8 +93,8 @@ async def test_bots_alone_play_only_while_watched_and_their_clocks_wait_too(logs
         assert server.lobby.rooms == {}
 
 
-class Threads:
-    """Stands for the workers. A job runs until the test ends it."""
+class FakePool:
+    """Stands in for the thread pool. A job runs until the test ends it."""
 
     def __init__(self):
         self.running = {}
@@ -119,8 +119,8 @@ def game(priority, quota=None):
     return SimpleNamespace(priority=priority, quota=quota or ClientQuota(Limits()), is_closed=False)
 
 
-async def test_a_persons_rival_never_queues_behind_bots_and_they_give_way_for_its_whole_turn(clock):
-    scheduler = Scheduler(threads := Threads())
+async def test_a_persons_rival_never_queues_behind_bots_and_they_wait_for_its_whole_turn(clock):
+    scheduler = Scheduler(threads := FakePool())
     for number in range(60):
         scheduler.run(game(Priority.BACKGROUND), number)
     thought = scheduler.run(game(Priority.PEOPLE), "rival")
@@ -133,7 +133,7 @@ async def test_a_persons_rival_never_queues_behind_bots_and_they_give_way_for_it
 
 
 async def test_a_game_of_low_priority_is_not_starved(clock):
-    scheduler = Scheduler(threads := Threads())
+    scheduler = Scheduler(threads := FakePool())
     scheduler.run(game(Priority.PEOPLE), "rival")
     scheduler.run(game(Priority.PROGRAMS), "patient")
     assert list(threads.running) == ["rival"]
@@ -142,7 +142,7 @@ async def test_a_game_of_low_priority_is_not_starved(clock):
 
 
 async def test_clients_take_turns(clock):
-    scheduler, greedy = Scheduler(threads := Threads()), ClientQuota(Limits())
+    scheduler, greedy = Scheduler(threads := FakePool()), ClientQuota(Limits())
     for number in range(9):
         scheduler.run(game(Priority.PROGRAMS, greedy), number)
     scheduler.run(game(Priority.PROGRAMS), "other")
@@ -150,7 +150,7 @@ async def test_clients_take_turns(clock):
     assert list(threads.running) == [1, "other"]
 
 
-def test_a_client_that_has_written_its_share_of_logs_opens_no_more_games(tmp_path):
+def test_a_client_that_has_written_its_quota_of_logs_opens_no_more_games(tmp_path):
     lobby, greedy = new_lobby(tmp_path), ClientQuota(Limits(log_bytes_a_client=1000))
     create(lobby, BOTS, greedy)
     assert code_of(lambda: create(lobby, BOTS, greedy)) == "server_full"

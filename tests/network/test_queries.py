@@ -1,4 +1,4 @@
-"""What a page asks of the server: the page itself, frames, rehearsals, hints and reviews."""
+"""What a page requests from the server: the page itself, frames, rehearsals, hints and reviews."""
 
 import asyncio
 import json
@@ -31,7 +31,7 @@ def get(server, path):
         connection.close()
 
 
-async def test_the_server_gives_out_one_page_under_a_strict_policy(server):
+async def test_the_server_serves_one_page_under_a_strict_policy(server):
     status, headers, page = await asyncio.to_thread(get, server, "/")
     policy = headers["Content-Security-Policy"]
     assert (status, headers.get_all("Content-Type"), page[:15]) == (
@@ -78,7 +78,7 @@ async def test_frames_hide_hands_refusals_and_reasons_until_the_end(server, logs
         own, rivals, watched = [await client.ask(request, "frames") for client in (first, second, watcher)]
         assert [len(payouts_in([frames])) for frames in (own, rivals, watched)] == [18, 9, 0]
         assert ["is refused" in json.dumps(frames) for frames in (own, rivals, watched)] == [True, False, False]
-        assert '"mine"' not in json.dumps([client.heard for client in (first, second, watcher)])
+        assert '"mine"' not in json.dumps([client.received for client in (first, second, watcher)])
         assert (await watcher.ask(request | {"start": 2}, "frames"))["frames"] == watched["frames"][2:]
         assert (await watcher.ask({"type": "get_review", "game": game, "seat": 0}, "error"))["code"] == "bad_request"
 
@@ -131,7 +131,7 @@ async def test_reasons_beyond_the_limit_are_refused(server):
         assert (await client.act(0, END_TURN))["step"] == 1
 
 
-async def test_the_server_plays_on_while_it_advises_and_turns_away_a_crowd(monkeypatch):
+async def test_the_server_plays_on_while_it_works_out_a_hint_and_refuses_too_many(monkeypatch):
     thinking, go = threading.Event(), threading.Event()
 
     def slow_hint(view, names):
