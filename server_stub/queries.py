@@ -10,6 +10,7 @@ from crayonrails import messages
 from crayonrails.actions import Action, Build, BuildFerry, Move, Place
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Discarded, GameOver, TurnBegan
+from crayonrails.frames import Frame
 from crayonrails.log import Entry, Log, Refused
 from crayonrails.messages import Choice, Frames, Query, Rehearsal, Rejected, Reply
 from crayonrails.referee.game import apply
@@ -128,7 +129,8 @@ def _rehearse(view: View, names: Sequence[str], step: int, actions: Sequence[Act
     """Applies `actions` to `view`, a copy of the game, up to one that is refused or cannot be taken back."""
     builder = FrameBuilder(view, names, view.seat)
     builder.first_frame([])
-    frames, refused = [], None
+    frames: list[Frame] = []
+    refused = None
     for action in actions:
         try:
             entry = _apply(view, action)

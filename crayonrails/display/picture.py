@@ -1,4 +1,4 @@
-"""A board's picture in layers, so that the page can zoom it and draw track between them."""
+"""What the page draws: a board's picture, a game's setting, and a frame for each action. The page needs no rules."""
 
 from msgspec import Struct
 
