@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, Generic, TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 from crayonrails.errors import BadInput
 from crayonrails.names import Names
@@ -43,6 +43,3 @@ class PluginGroup(Generic[T]):
 
     def load(self, name: str) -> T:
         return cast(T, self._entries[self.names.resolve(name)].load())
-
-
-SERVICES = PluginGroup[Any]("service")
