@@ -112,7 +112,7 @@ class View(GameState):
         return rent + sum(event.price for event in news if isinstance(event, Purchase))
 
     def route(self, to: Location, start: Location | None = None, step_cost: float = TIE_BREAK) -> Route | None:
-        """The cheapest route from `start`, or else from the player's main line, or with no track from any major.
+        """The cheapest route from `start`. The default is the player's main line, or any major if there is no track.
 
         Own track is free and rivals' is avoided. A higher `step_cost` buys a shorter run. None if there is no way.
         """
@@ -120,7 +120,7 @@ class View(GameState):
         return finder.from_network(goals) if start is None else finder.between(self._mileposts(start), goals)
 
     def train_route(self, to: Location, step_cost: float = TIE_BREAK) -> Route | None:
-        """As `route`, from the train, which turns back only where it may. None while it is not placed."""
+        """Like `route`, but from the train, which reverses only where it may. None until the train is placed."""
         return self.me.at and self._finder(step_cost).from_train(self.me.at, self._mileposts(to))
 
     def next_build(self, route: Route | None) -> Build | BuildFerry | None:

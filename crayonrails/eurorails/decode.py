@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from crayonrails import events
 from crayonrails.boardfile import Card, Demand, Tax
+from crayonrails.eurorails import messages
 from crayonrails.eurorails.mapping import BoardMapping
-from crayonrails.eurorails.messages import Demand as ServerDemand
 from crayonrails.eurorails.messages import ServerState, UiEvent
 from crayonrails.position import ActiveEvent, Player, Position, Turn
 from crayonrails.rules import HAND_SIZE
@@ -69,7 +69,7 @@ def _player(mapping: BoardMapping, state: ServerState, seat: int, is_own: bool) 
     )
 
 
-def _card(mapping: BoardMapping, demands: tuple[ServerDemand, ...]) -> Card:
+def _card(mapping: BoardMapping, demands: tuple[messages.Demand, ...]) -> Card:
     first, second, third = (Demand(demand.good, demand.to, demand.payout) for demand in demands)
     (card,) = mapping.board.checked_deck([(first, second, third)])
     assert not isinstance(card, int)

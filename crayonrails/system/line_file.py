@@ -28,7 +28,7 @@ class LineFile:
         """Creates the file with its first line, atomically. If that fails, an older file is left unchanged."""
         check_output(path, overwrite)
         if is_stream(path):
-            # It is opened only once, since the reader of a pipe stops when the pipe is closed.
+            # A stream is opened only once, since the reader of a pipe stops when the pipe is closed.
             stream = cls(path)
             stream.append(first_line)
             return stream
