@@ -13,9 +13,8 @@ from statistics import fmean
 import click
 
 from agent.bots.stock import Plain, Swift
-from agent.papers.biome import measures
 from agent.papers.biome.bot import Biomes
-from agent.papers.biome.clustering import Recipe, cluster
+from agent.papers.biome.clustering import ClusteringSettings, cluster, conditional_entropy, entropy, s_score
 from agent.papers.biome.observations import observe
 from agent.parts.planning_bot import PlanningBot
 from benchmarks.methods import BOARDS
@@ -24,13 +23,13 @@ from crayonrails import load_board
 from crayonrails.arena import Arena, Entrant, schedule
 from crayonrails.system.console import print_table
 
-RECIPES = {
-    "k-means on places": Recipe("places"),
-    "k-means on attributes": Recipe("attributes"),
-    "GCC, 6 neighbours": Recipe("gcc"),
-    "GCC, 3 neighbours": Recipe("gcc", neighbours=3),
-    "GAC, radius 2": Recipe("gac"),
-    "GAC, radius 1": Recipe("gac", radius=1),
+METHODS = {
+    "k-means on places": ClusteringSettings("places"),
+    "k-means on attributes": ClusteringSettings("attributes"),
+    "GCC, 6 neighbours": ClusteringSettings("gcc"),
+    "GCC, 3 neighbours": ClusteringSettings("gcc", neighbours=3),
+    "GAC, radius 2": ClusteringSettings("gac"),
+    "GAC, radius 1": ClusteringSettings("gac", radius=1),
 }
 TRIALS = (
     Biomes("gcc", track_credit=0.1, start_credit=2),
@@ -48,15 +47,15 @@ def main() -> None:
 @main.command()
 def regions() -> None:
     observed, rows = [observe(load_board(name)) for name in BOARDS], []
-    for label, recipe in RECIPES.items():
+    for label, settings in METHODS.items():
         started = time.process_time()
-        divided = [(seen, cluster(seen, recipe)) for seen in observed]
+        divided = [(seen, cluster(seen, settings)) for seen in observed]
         seconds = (time.process_time() - started) / len(BOARDS)
-        entropies = [measures.entropy(seen.attributes, labels) for seen, labels in divided]
-        replan_reason = fmean(measures.replan_reason(seen.attributes, labels) for seen, labels in divided)
-        s_score = fmean(measures.s_score(seen.places, labels) for seen, labels in divided)
+        entropies = [entropy(seen.attributes, labels) for seen, labels in divided]
+        bits = fmean(conditional_entropy(seen.attributes, labels) for seen, labels in divided)
+        s = fmean(s_score(seen.places, labels) for seen, labels in divided)
         figures = [f"{each:.1f}" for each in (*entropies, fmean(entropies))]
-        rows.append([label, *figures, f"{replan_reason:.2f}", f"{s_score:.2f}", f"{1000 * seconds:.0f}"])
+        rows.append([label, *figures, f"{bits:.2f}", f"{s:.2f}", f"{1000 * seconds:.0f}"])
     print_table(["E on", *BOARDS, "mean", "bits a milepost", "S", "CPU ms"], rows)
 
 

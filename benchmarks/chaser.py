@@ -15,21 +15,21 @@ import click
 
 from agent.bots.stock import Swift
 from agent.papers.chaser.bot import ChaserBot, Chasing
-from agent.papers.chaser.chaser import Chaser
-from agent.papers.chaser.searches import Algorithm, Search
+from agent.papers.chaser.chooser import ChaseChooser
+from agent.papers.chaser.search import Algorithm, MTSSettings
 from agent.parts.planning_bot import PlanningBot
 from benchmarks.maze import Maze
-from benchmarks.methods import Watched, generated
+from benchmarks.methods import KeepBots, generated
 from benchmarks.playing import percent_won, played, with_interval
 from crayonrails import Action, Bot, EndTurn, View
 from crayonrails.actions import Resign
 from crayonrails.arena import Arena, Entrant, Fixture, schedule
 from crayonrails.system.console import print_table
 
-_MOST_MOVES_A_PLACE = 200
+_MAX_MOVES_PER_STATE = 200
 _ALGORITHMS = get_args(Algorithm)
 _BOARD_SEEDS = range(41, 46)
-_BAG_COLUMNS = ("chases", "captures", "spent", "moves by the search")
+_CHASE_HEADINGS = ("chases", "captures", "spent", "moves by the search")
 VARIANTS = {
     "stock": Chasing(),
     "thrifty": Chasing(detection_range=1, spend=5, sure_captures=True),
@@ -41,28 +41,30 @@ class Run(NamedTuple):
     chasing_moves: int
     exploring_moves: int
     slowest_seconds: float
-    most_examined: int
+    max_expanded: int
     searched_moves: int
-    """The chasing moves that the search chose. The rest are those of AMTS to unvisited ground."""
+    """The chasing moves that followed a plan. AMTS makes the others, towards states that it has not visited."""
 
 
-def run(maze: Maze, search: Search, starts: tuple[int, int], detection_range: int, slowness: int, seed: int) -> Run:
+def run(
+    maze: Maze, search: MTSSettings, starts: tuple[int, int], detection_range: int, slowness: int, seed: int
+) -> Run:
     """The target's walk depends on the seed alone, so each search meets the same one."""
-    hunter, here = search.hunter(maze, Random(seed)), starts[0]
-    moves, slowest, most_examined, searched = 0, 0.0, 0, 0
+    hunter, here = search.new_search(maze, Random(seed)), starts[0]
+    moves, slowest, max_expanded, searched = 0, 0.0, 0, 0
     for target in maze.wander(starts[1], slowness, Random(seed)):
         if here != target:
             seen = target if maze.in_range(here, target, detection_range) else None
-            exploring, examined, started = hunter.exploring_moves, hunter.examined, time.thread_time()
+            exploring, expanded, started = hunter.exploring_moves, hunter.expanded, time.thread_time()
             here = hunter.move(here, seen)
             if hunter.exploring_moves == exploring:
                 slowest = max(slowest, time.thread_time() - started)
-                most_examined = max(most_examined, hunter.examined - examined)
+                max_expanded = max(max_expanded, hunter.expanded - expanded)
             moves += 1
             searched += not hunter.explored
-        if here == target or moves >= _MOST_MOVES_A_PLACE * len(maze.places):
+        if here == target or moves >= _MAX_MOVES_PER_STATE * len(maze.states):
             break
-    return Run(here == target, moves - hunter.exploring_moves, hunter.exploring_moves, slowest, most_examined, searched)
+    return Run(here == target, moves - hunter.exploring_moves, hunter.exploring_moves, slowest, max_expanded, searched)
 
 
 class Idle(Bot):
@@ -85,12 +87,12 @@ def on_generated_boards(table: Sequence[Entrant], games: int) -> list[Fixture]:
     return [game for seed in _BOARD_SEEDS for game in schedule(generated(60, seed), table, each, seed)]
 
 
-def bags(watched: Watched) -> list[str]:
+def chase_columns(kept: KeepBots) -> list[str]:
     """Chases, captures and money a game, and the share of the hunter's moves that its search chose."""
-    found = [bot.chooser.bag for bot in watched.played() if isinstance(bot.chooser, Chaser)]
-    means = [f"{fmean(getattr(bag, field) for bag in found):.1f}" for field in ("chases", "captures", "spent")]
-    moves = sum(bag.moves for bag in found)
-    return [*means, f"{1 - sum(bag.exploring_moves for bag in found) / max(moves, 1):.1%} of {moves}"]
+    found = [bot.chooser.stats for bot in kept.played() if isinstance(bot.chooser, ChaseChooser)]
+    means = [f"{fmean(getattr(stats, field) for stats in found):.1f}" for field in ("chases", "captures", "spent")]
+    moves = sum(stats.moves for stats in found)
+    return [*means, f"{1 - sum(stats.exploring_moves for stats in found) / max(moves, 1):.1%} of {moves}"]
 
 
 @click.group(help=__doc__)
@@ -115,17 +117,17 @@ def mazes(
         maze = Maze(side, rng)
         starts = maze.far_apart(rng)
         for algorithm in algorithms:
-            done = [run(maze, Search(algorithm), starts, detection_range, slowness, seed) for seed in range(runs)]
-            captured, chasing, exploring, slowest, examined, searched = zip(*done, strict=True)
+            done = [run(maze, MTSSettings(algorithm), starts, detection_range, slowness, seed) for seed in range(runs)]
+            captured, chasing, exploring, slowest, expanded, searched = zip(*done, strict=True)
             rows.append(
                 [
                     *(side, algorithm.upper(), sum(captured), with_interval(chasing), f"{median(chasing):.0f}"),
-                    *(f"{fmean(exploring):.0f}", f"{1e6 * fmean(slowest):.0f}", f"{fmean(examined):.0f}"),
+                    *(f"{fmean(exploring):.0f}", f"{1e6 * fmean(slowest):.0f}", f"{fmean(expanded):.0f}"),
                     f"{sum(searched) / sum(chasing):.0%}",
                 ]
             )
     moves = ["chasing moves", "median", "exploring moves"]
-    work = ["slowest move, µs", "most places in a move"]
+    work = ["slowest move, µs", "most states expanded in a move"]
     print_table(["side", "search", "captured", *moves, *work, "chasing moves by the search"], rows)
 
 
@@ -133,17 +135,17 @@ def mazes(
 @click.option("--games", "count", default=300)
 def damage(count: int) -> None:
     """The turns that swift needs beside the chaser, less those that it needs beside swift, on the same deals."""
-    watched = Watched(partial(Retiring, *ChaserBot.parts))
+    kept = KeepBots(partial(Retiring, *ChaserBot.parts))
     turns = []
     with Arena(0) as arena:
-        for blocker in (partial(Retiring, *Swift.parts), watched):
+        for blocker in (partial(Retiring, *Swift.parts), kept):
             table = [Entrant("blocker", blocker), Entrant("rival", Swift), Entrant("idle", Idle)]
             turns.append([record.turns for record in played(arena, on_generated_boards(table, count))])
     differences = [chased - free for free, chased in zip(*turns, strict=True)]
     # Each deal is played once from each of the three seats.
     lost = with_interval([fmean(differences[first : first + 3]) for first in range(0, len(differences), 3)])
-    row = [len(turns[0]), *(f"{fmean(each):.1f}" for each in turns), lost, *bags(watched)]
-    print_table(["games", "beside swift", "beside chaser", "turns lost", *_BAG_COLUMNS], [row])
+    row = [len(turns[0]), *(f"{fmean(each):.1f}" for each in turns), lost, *chase_columns(kept)]
+    print_table(["games", "beside swift", "beside chaser", "turns lost", *_CHASE_HEADINGS], [row])
 
 
 @main.command()
@@ -153,11 +155,11 @@ def paired(count: int) -> None:
     rows = []
     with Arena(0) as arena:
         for name, part in VARIANTS.items():
-            watched = Watched(partial(PlanningBot, *Swift.parts, part))
-            records = played(arena, on_generated_boards([Entrant(name, watched), Entrant("swift", Swift)], count))
+            kept = KeepBots(partial(PlanningBot, *Swift.parts, part))
+            records = played(arena, on_generated_boards([Entrant(name, kept), Entrant("swift", Swift)], count))
             wins = [record.winner == name for record in records]
-            rows.append([name, len(records), percent_won(wins, 2), *bags(watched)])
-    print_table(["chaser", "games", "% won", *_BAG_COLUMNS], rows)
+            rows.append([name, len(records), percent_won(wins, 2), *chase_columns(kept)])
+    print_table(["chaser", "games", "% won", *_CHASE_HEADINGS], rows)
 
 
 if __name__ == "__main__":

@@ -10,11 +10,11 @@ import click
 
 from agent.papers.hpa.bot import Hpa, HpaStar
 from agent.routing.leg_router import NO_ARCS, ArcWeights, arc_weights
-from benchmarks.methods import Exact, Query, against_swift, generated, queries_on, repaired_legs, timed
+from benchmarks.methods import Exact, Query, against_swift, generated, print_fallbacks, queries_on, timed
 from crayonrails.graph.arrays import Graph, Ints
 from crayonrails.system.console import print_table
 
-_TURN_OF_TRACK = 12
+_SECTIONS_PER_TURN = 12
 _REPAIRS = 20
 
 
@@ -24,30 +24,30 @@ def measure(graph: Graph, part: HpaStar, queries: list[Query], exact: Exact) -> 
     costs = arc_weights(graph, router.network.costs)
     router.adapt(costs)
     building = time.process_time() - started
-    hierarchy, weight = router.hierarchy, costs.weight
+    abstract, weight = router.graphs[-1], costs.weight
 
     def whole(start: int, city: int) -> Ints | None:
-        hierarchy.refined.clear()  # No query gains by an earlier one.
+        abstract.refined.clear()  # No query may reuse an earlier one's work.
         return router.path(weight, start, city)
 
     def first_arc(start: int, city: int) -> int | None:
-        hierarchy.refined.clear()
-        return next(hierarchy.refine(hierarchy.find(weight, start, city) or ()), None)
+        abstract.refined.clear()
+        return next(abstract.refine(abstract.search(weight, start, city) or ()), None)
 
-    before = hierarchy.expanded
+    before = abstract.expanded
     micros, paths = timed(whole, queries)
-    expanded = (hierarchy.expanded - before) / len(queries)
+    expanded = (abstract.expanded - before) / len(queries)
     lazily, _ = timed(first_arc, queries)
     rough = [router.propose(weight, *query, NO_ARCS) for query in queries]
 
     repairs = []
     for path in [path for path in paths if path is not None][:_REPAIRS]:
-        middle = path[len(path) // 2 :][:_TURN_OF_TRACK]
+        middle = path[len(path) // 2 :][:_SECTIONS_PER_TURN]
         laid = [*middle, *graph.arcs.twin[middle]]
         costs = ArcWeights(costs.weight.copy(), costs.own.copy())
         costs.weight[laid], costs.own[laid] = part.weights.step * graph.arcs.length[laid], True
         started = time.process_time()
-        hierarchy.repair(costs)
+        abstract.repair(costs)
         repairs.append(time.process_time() - started)
     return [
         *(f"{micros:.0f}", f"{exact.by_hex / micros:.1f}×", f"{lazily:.0f}", f"{expanded:.0f}"),
@@ -87,7 +87,7 @@ def paths(sides: tuple[int, ...], depths: tuple[int, ...], entrance_width: int, 
 @click.option("--games", "count", default=100)
 def games(count: int) -> None:
     """Whole games, solo and of four."""
-    repaired_legs("hpa", Hpa, count)
+    print_fallbacks("hpa", Hpa, count)
 
 
 @main.command()

@@ -46,7 +46,7 @@ def timed(search: Callable[[int, int], T], queries: Sequence[Query]) -> tuple[fl
 
 
 class Exact:
-    """The compiled A* on an empty board: its times, and the least weights."""
+    """The times of the exact searches on an empty board, and the weights of the optimal paths."""
 
     def __init__(self, graph: Graph, queries: Sequence[Query]) -> None:
         router = Router(Network(graph, EdgeWeights()))
@@ -55,19 +55,19 @@ class Exact:
         self.filling_tables, _ = timed(router.route, queries)
         self.by_table, _ = timed(router.route, queries)
         self.expanded = fmean(route.expanded for route in routes if route)
-        self._least = [route.weight if route else 0 for route in routes]
+        self._optimal = [route.weight if route else 0 for route in routes]
 
     def excess(self, weight: Ints, paths: Sequence[Ints | None]) -> str:
-        """The mean over the queries."""
+        """The mean share by which the paths outweigh the optimal ones."""
         ratios = [
-            weight[path].sum() / least for path, least in zip(paths, self._least, strict=True) if path is not None
+            weight[path].sum() / optimal for path, optimal in zip(paths, self._optimal, strict=True) if path is not None
         ]
         missing = f" ({len(paths) - len(ratios)} not found)" if len(ratios) < len(paths) else ""
         return f"{np.mean(ratios) - 1:.1%}{missing}"
 
 
-class Watched:
-    """Makes a bot for each game, and keeps it to be looked at afterwards."""
+class KeepBots:
+    """A bot factory that keeps its bots, so that their counters can be read after the games."""
 
     def __init__(self, make: Callable[[], PlanningBot]) -> None:
         self._make = make
@@ -86,15 +86,15 @@ def seat_of(record: GameRecord, name: str) -> SeatRecord:
     return next(player for player in record.players if player.name == name)
 
 
-def repaired_legs(name: str, make: Callable[[], PlanningBot], games: int) -> None:
-    """Prints how often the exact search had to lay a leg in the router's stead, alone and at a table of four."""
+def print_fallbacks(name: str, make: Callable[[], PlanningBot], games: int) -> None:
+    """Prints how often a leg fell back to the exact search, solo and at a table of four."""
     boards, rows = [load_board(board) for board in BOARDS], []
     for label, rivals in (("solo", ()), ("against " + ", ".join(RIVALS), RIVALS)):
-        watched = Watched(make)
-        table = [Entrant(name, watched), *named_entrants(rivals)]
+        kept = KeepBots(make)
+        table = [Entrant(name, kept), *named_entrants(rivals)]
         with Arena(0) as arena:
             played(arena, [game for board in boards for game in schedule(board, table, games // len(boards))])
-        tallies = [bot.chooser.evaluator.router.tally for bot in watched.played()]
+        tallies = [bot.chooser.evaluator.router.tally for bot in kept.played()]
         legs, unlawful, not_found = np.sum([(each.legs, each.unlawful, each.not_found) for each in tallies], axis=0)
         rows.append([label, legs, f"{unlawful / legs:.1%}", f"{not_found / legs:.1%}"])
     print_table([name, "legs", "unlawful", "not found"], rows)

@@ -10,7 +10,7 @@ import click
 
 from agent.papers.waypoints.bot import PointsOfVisibility, Waypoints
 from agent.routing.leg_router import NO_ARCS, arc_weights
-from benchmarks.methods import Exact, against_swift, queries_on, repaired_legs, timed
+from benchmarks.methods import Exact, against_swift, print_fallbacks, queries_on, timed
 from crayonrails import load_board
 from crayonrails.graph.arrays import Graph
 from crayonrails.system.console import print_table
@@ -58,7 +58,7 @@ def paths(names: tuple[str, ...], spacings: tuple[int, ...], count: int) -> None
 @click.option("--games", "count", default=100)
 def games(count: int) -> None:
     """Whole games, solo and of four."""
-    repaired_legs("waypoints", Waypoints, count)
+    print_fallbacks("waypoints", Waypoints, count)
 
 
 @main.command()

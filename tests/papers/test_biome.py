@@ -12,10 +12,16 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
 from agent.bots.stock import Plain, Swift
-from agent.papers.biome import measures
 from agent.papers.biome.atlas import find_regions
 from agent.papers.biome.bot import Biomes
-from agent.papers.biome.clustering import Recipe, cluster, nearest
+from agent.papers.biome.clustering import (
+    ClusteringSettings,
+    cluster,
+    conditional_entropy,
+    entropy,
+    nearest_neighbours,
+    s_score,
+)
 from agent.papers.biome.observations import ATTRIBUTES, observe
 from agent.papers.biome.ward import constrained_ward
 from agent.parts.planning_bot import PlanningBot
@@ -47,7 +53,7 @@ def actions(board, make, games=3):
 @pytest.mark.parametrize("seed", range(4))
 def test_ward_merges_as_scikit_learn_does(seed):
     rng = np.random.default_rng(seed)
-    points, near = rng.normal(size=(200, 3)), nearest(rng.uniform(size=(200, 2)), 7)
+    points, near = rng.normal(size=(200, 3)), nearest_neighbours(rng.uniform(size=(200, 2)), 7)
     links = np.column_stack((np.arange(200).repeat(7), near.ravel()))
     linked = coo_array((np.ones(len(links)), tuple(links.T)), shape=(200, 200)).toarray()
     expected = AgglomerativeClustering(6, connectivity=linked).fit_predict(points)
@@ -56,10 +62,10 @@ def test_ward_merges_as_scikit_learn_does(seed):
 
 def test_the_measures_of_known_divisions():
     attributes, places = np.array([[1.0], [1], [0], [0]]), np.array([[0.0, 0], [1, 0], [2, 0], [3, 0]])
-    assert measures.entropy(attributes, np.array([0, 0, 1, 1])) == 0
-    assert measures.entropy(attributes, np.array([0, 1, 0, 1])) == pytest.approx(2)
-    assert measures.replan_reason(attributes, np.array([0, 1, 0, 1])) == pytest.approx(1)
-    assert measures.s_score(places, np.array([0, 0, 1, 1])) == pytest.approx(1 / 3)
+    assert entropy(attributes, np.array([0, 0, 1, 1])) == 0
+    assert entropy(attributes, np.array([0, 1, 0, 1])) == pytest.approx(2)
+    assert conditional_entropy(attributes, np.array([0, 1, 0, 1])) == pytest.approx(1)
+    assert s_score(places, np.array([0, 0, 1, 1])) == pytest.approx(1 / 3)
 
 
 def test_gcc_keeps_like_ranges_apart_and_gac_joins_them():
@@ -68,7 +74,8 @@ def test_gcc_keeps_like_ranges_apart_and_gac_joins_them():
     seen = observe(board)
     seen = seen._replace(attributes=seen.attributes[:, [ATTRIBUTES.index("mountain")]])
     by_gcc, by_gac = (
-        dict(zip(board.terrain, cluster(seen, each), strict=True)) for each in (Recipe("gcc", 3), Recipe("gac", 2))
+        dict(zip(board.terrain, cluster(seen, each), strict=True))
+        for each in (ClusteringSettings("gcc", 3), ClusteringSettings("gac", 2))
     )
     assert all({at for at in by_gcc if by_gcc[at] == by_gcc[min(land)]} == land for land in ranges)
     assert by_gac[0, 5] == by_gac[COLUMNS - 1, 5] != by_gac[8, 5]

@@ -7,9 +7,8 @@ import networkx as nx
 import pytest
 
 from agent.bots.stock import Swift
-from agent.papers.chaser.abstraction import AbstractingHunter
 from agent.papers.chaser.bot import ChaserBot, Chasing
-from agent.papers.chaser.searches import Algorithm, Search
+from agent.papers.chaser.search import AbstractionMTS, Algorithm, MTSSettings
 from agent.parts.planning_bot import PlanningBot
 from benchmarks.chaser import run
 from benchmarks.maze import Maze
@@ -24,35 +23,35 @@ from tests.staging import ALPHA, lay, line, play, put_train, refused, staged
 
 each_algorithm = pytest.mark.parametrize("algorithm", get_args(Algorithm))
 MAZE = Maze(21, Random(1))
-PATHS = nx.Graph((place, near) for place in MAZE.places for near in MAZE.neighbours(place))
+PATHS = nx.Graph((state, near) for state in MAZE.states for near in MAZE.neighbours(state))
 STARTS = MAZE.far_apart(Random(1))
 EVERYWHERE = MAZE.side
 
 
 def walk(hunter, here, target):
-    """To a target that stands still in plain sight."""
-    way = [here]
-    while way[-1] != target:
-        way.append(hunter.move(way[-1], target))
-        assert way[-1] in MAZE.neighbours(way[-2])
-        assert len(way) < 100_000
-    return way
+    """Returns the path to a target that stands still within range."""
+    path = [here]
+    while path[-1] != target:
+        path.append(hunter.move(path[-1], target))
+        assert path[-1] in MAZE.neighbours(path[-2])
+        assert len(path) < 100_000
+    return path
 
 
 def hunter_for(algorithm, **settings):
-    return Search(algorithm, **settings).hunter(MAZE, Random(0))
+    return MTSSettings(algorithm, **settings).new_search(MAZE, Random(0))
 
 
 def test_the_maze_is_perfect():
     assert nx.is_tree(PATHS)
-    assert len(MAZE.places) == 2 * 11**2 - 1
+    assert len(MAZE.states) == 2 * 11**2 - 1
     assert {MAZE.distance(*edge) for edge in PATHS.edges} == {1}
 
 
 @each_algorithm
 @pytest.mark.parametrize("detection_range", [2, EVERYWHERE])
 def test_a_wandering_target_is_caught(algorithm, detection_range):
-    runs = [run(MAZE, Search(algorithm), STARTS, detection_range, 2, seed) for seed in range(5)]
+    runs = [run(MAZE, MTSSettings(algorithm), STARTS, detection_range, 2, seed) for seed in range(5)]
     assert all(each.captured for each in runs)
     assert all((each.exploring_moves > 0) == (detection_range == 2) for each in runs)
 
@@ -60,13 +59,13 @@ def test_a_wandering_target_is_caught(algorithm, detection_range):
 @each_algorithm
 def test_exploring_covers_the_maze_in_one_round(algorithm):
     hunter, visited = hunter_for(algorithm), [0]
-    for _ in range(2 * len(MAZE.places)):
+    for _ in range(2 * len(MAZE.states)):
         visited.append(hunter.move(visited[-1], None))
-    assert set(visited) == set(MAZE.places)
+    assert set(visited) == set(MAZE.states)
 
 
 @pytest.mark.parametrize("algorithm", ["bmts", "cdmts"])
-def test_learned_distances_never_overestimate(algorithm):
+def test_learned_heuristics_never_overestimate(algorithm):
     hunter, here = hunter_for(algorithm), STARTS[0]
     for target in MAZE.wander(STARTS[1], 2, Random(0)):
         if here == target or (here := hunter.move(here, target)) == target:
@@ -74,54 +73,54 @@ def test_learned_distances_never_overestimate(algorithm):
     assert sum(map(len, hunter.learned.values())) > 20
     for goal, estimates in hunter.learned.items():
         true = nx.single_source_shortest_path_length(PATHS, goal)
-        assert all(MAZE.distance(place, goal) < estimate <= true[place] for place, estimate in estimates.items())
+        assert all(MAZE.distance(state, goal) < estimate <= true[state] for state, estimate in estimates.items())
 
 
-def test_bmts_converges_on_the_shortest_way():
+def test_bmts_converges_on_the_shortest_path():
     hunter = hunter_for("bmts")
     lengths = [len(walk(hunter, *STARTS)) - 1 for _ in range(60)]
     assert lengths[0] > lengths[-1] == nx.shortest_path_length(PATHS, *STARTS)
 
 
 @pytest.mark.parametrize("delta", [0, 1])
-def test_wmts_keeps_within_delta_of_a_way_that_it_knows(delta):
+def test_wmts_keeps_within_delta_of_a_known_path(delta):
     known = nx.shortest_path(PATHS, *STARTS)
     lengths = []
     for bound in (delta, 100):
         hunter = hunter_for("wmts", delta=bound)
-        for place in known[:-1]:
-            hunter.move(place, None)
+        for state in known[:-1]:
+            hunter.move(state, None)
         lengths.append(len(walk(hunter, known[-1], known[0])) - 1)
     assert lengths[0] <= (1 + delta) * (len(known) - 1) < lengths[1]
 
 
-def test_wmts_inflates_its_first_guess():
-    assert hunter_for("wmts", epsilon=0.5).estimate(*STARTS) == 1.5 * MAZE.distance(*STARTS)
+def test_wmts_weights_its_initial_heuristic():
+    assert hunter_for("wmts", epsilon=0.5).heuristic(*STARTS) == 1.5 * MAZE.distance(*STARTS)
 
 
 def test_cdmts_ignores_the_target_while_committed_and_deliberation_saves_moves():
     hunter = hunter_for("cdmts")
     hunter.move(hunter.move(*STARTS), MAZE.neighbours(STARTS[1])[0])
     assert hunter.goal == STARTS[1]
-    thoughtless, thoughtful = (len(walk(hunter_for("cdmts", deliberation=depth), *STARTS)) for depth in (1, 100))
-    assert thoughtful < thoughtless
+    shallow, deep = (len(walk(hunter_for("cdmts", deliberation=depth), *STARTS)) for depth in (1, 100))
+    assert deep < shallow
 
 
 def test_amts_groups_what_it_visits_and_then_crosses_it_almost_directly():
     hunter, here = hunter_for("amts"), 0
-    for _ in range(2 * len(MAZE.places)):
+    for _ in range(2 * len(MAZE.states)):
         here = hunter.move(here, None)
-    assert hunter.group.keys() == set(MAZE.places)
+    assert hunter.group.keys() == set(MAZE.states)
     assert max(nx.shortest_path_length(PATHS, *pair) for pair in hunter.group.items()) == 2
     target, shortest = max(nx.single_source_shortest_path_length(PATHS, here).items(), key=lambda found: found[1])
     assert len(walk(hunter, here, target)) < 1.3 * shortest
 
 
-def test_amts_plans_over_groups_only_on_ground_that_it_has_visited_or_surveyed():
+def test_amts_plans_over_groups_only_on_states_that_it_has_visited_or_been_shown():
     explored = []
-    for radius in (0, len(MAZE.places)):
+    for radius in (0, len(MAZE.states)):
         hunter, here = hunter_for("amts"), STARTS[0]
-        hunter.look_around(here, radius)
+        hunter.reveal(here, radius)
         kinds = set()
         while here != STARTS[1]:
             here = hunter.move(here, STARTS[1])
@@ -163,7 +162,7 @@ def test_nothing_is_built_without_the_part_or_beyond_its_limits(parts):
 
 
 @pytest.mark.parametrize("limit", ["spend", "allowance"])
-def test_a_short_purse_goes_part_of_the_way(limit):
+def test_a_small_budget_goes_part_of_the_way(limit):
     assert len(ambush(Chasing(**{limit: 1}))[1]) == 1
 
 
@@ -173,24 +172,26 @@ def test_a_line_that_has_reached_its_city_is_no_target():
 
 def test_each_section_is_credited_to_the_method_that_chose_it(monkeypatch):
     def explanation():
-        told = []
-        ambush(Chasing(), explain=told.append)
-        return "\n".join(reasons.text for reasons in told)
+        shown = []
+        ambush(Chasing(), explain=shown.append)
+        return "\n".join(reasons.text for reasons in shown)
 
     assert (explanation().count("AMTS chases"), explanation().count("exploring")) == (2, 0)
-    monkeypatch.setattr(AbstractingHunter, "survey", lambda *_: None)
+    monkeypatch.setattr(AbstractionMTS, "reveal", lambda *_: None)
     assert (explanation().count("AMTS chases"), explanation().count("exploring")) == (0, 2)
 
 
 def test_in_real_games_amts_plans_its_moves_over_groups(monkeypatch):
-    abstract_plans, aim = [], AbstractingHunter._aim
-    monkeypatch.setattr(AbstractingHunter, "_aim", lambda *given: (abstract_plans.append(given), aim(*given)))
+    abstract_plans, plan = [], AbstractionMTS._plan_abstract_moves
+    monkeypatch.setattr(
+        AbstractionMTS, "_plan_abstract_moves", lambda *given: (abstract_plans.append(given), plan(*given))
+    )
     bots = [ChaserBot() for _ in range(6)]
     for seed in range(2):
         play_game(load_board("north-america"), bots[seed::2], seed)
-    bags = [bot.chooser.bag for bot in bots]
-    assert len(abstract_plans) >= 0.8 * sum(bag.chases for bag in bags) >= 4
-    assert sum(bag.exploring_moves for bag in bags) <= 0.1 * sum(bag.moves for bag in bags)
+    totals = [bot.chooser.stats for bot in bots]
+    assert len(abstract_plans) >= 0.8 * sum(each.chases for each in totals) >= 4
+    assert sum(each.exploring_moves for each in totals) <= 0.1 * sum(each.moves for each in totals)
 
 
 def test_a_table_of_chasers_finishes_with_no_refusal(tmp_path):

@@ -3,9 +3,8 @@ import random
 import numpy as np
 import pytest
 
+from agent.papers.hpa.abstract_graph import LEVEL, TAIL, AbstractGraph
 from agent.papers.hpa.clusters import Clusters
-from agent.papers.hpa.hierarchy import Hierarchy
-from agent.papers.hpa.search import LEVEL, TAIL
 from agent.routing.leg_router import arc_weights
 from agent.routing.network import EdgeWeights, Network
 from crayonrails import load_board
@@ -23,23 +22,27 @@ def costs_in(graph, view=None):
 
 
 def built(clusters, costs):
-    hierarchy = Hierarchy(clusters, EdgeWeights().step)
-    hierarchy.repair(costs)
-    return hierarchy
+    abstract = AbstractGraph(clusters, EdgeWeights().step)
+    abstract.repair(costs)
+    return abstract
 
 
-def weights_found(hierarchy, graph):
-    rng, weight, found = random.Random(0), hierarchy.levels.weight, []
+def weights_found(abstract, graph):
+    rng, weight, found = random.Random(0), abstract.arrays.weight, []
     for _ in range(60):
-        steps = hierarchy.find(weight, rng.randrange(len(graph.mileposts)), rng.choice(graph.majors))
-        found.append(None if steps is None else weight[list(hierarchy.refine(steps))].sum())
+        steps = abstract.search(weight, rng.randrange(len(graph.mileposts)), rng.choice(graph.majors))
+        found.append(None if steps is None else weight[list(abstract.refine(steps))].sum())
     return found
 
 
-def shortcuts_of(hierarchy):
-    levels = hierarchy.levels
-    gates = [(level, node) for level in range(1, len(levels.spans)) for node in np.flatnonzero(levels.rank >= level)]
-    return {tuple(row) for gate in gates for row in levels.shortcuts[slice(*levels.spans[gate])].tolist()}
+def intra_edges(abstract):
+    arrays = abstract.arrays
+    return {
+        tuple(row)
+        for level in range(1, len(arrays.edge_range))
+        for begin, end in arrays.edge_range[level, arrays.node_level >= level]
+        for row in arrays.intra_edges[begin:end].tolist()
+    }
 
 
 def test_each_level_joins_four_clusters_of_the_one_below():
@@ -79,36 +82,36 @@ def test_more_levels_find_the_same_weights_with_fewer_steps():
     flat, deep = (built(Clusters(graph, 5, levels, 3), costs_in(graph, view)) for levels in (1, 3))
     assert weights_found(deep, graph) == weights_found(flat, graph)
     far = int(graph.hex_distances(graph.majors[-1]).argmax()), graph.majors[-1]
-    assert len(deep.find(deep.levels.weight, *far)) < len(flat.find(flat.levels.weight, *far))
+    assert len(deep.search(deep.arrays.weight, *far)) < len(flat.search(flat.arrays.weight, *far))
 
 
 def test_a_path_is_refined_only_as_far_as_it_is_read():
     graph = Graph(load_board("north-america"))
-    hierarchy = built(Clusters(graph, 6, 2, 3), costs_in(graph))
-    steps = hierarchy.find(
-        hierarchy.levels.weight, graph.node[graph.board.cities["Seattle"].at], graph.city_index["Miami"]
+    abstract = built(Clusters(graph, 6, 2, 3), costs_in(graph))
+    steps = abstract.search(
+        abstract.arrays.weight, graph.node[graph.board.cities["Seattle"].at], graph.city_index["Miami"]
     )
-    assert not hierarchy.refined
-    arcs = hierarchy.refine(steps)
+    assert not abstract.refined
+    arcs = abstract.refine(steps)
     start = [next(arcs) for _ in range(15)]
-    early = len(hierarchy.refined)
+    early = len(abstract.refined)
     whole = [*start, *arcs]
-    assert 0 < 2 * early < len(hierarchy.refined)
-    searched = hierarchy.expanded
-    assert list(hierarchy.refine(steps)) == whole
-    assert hierarchy.expanded == searched
+    assert 0 < 2 * early < len(abstract.refined)
+    searched = abstract.expanded
+    assert list(abstract.refine(steps)) == whole
+    assert abstract.expanded == searched
 
 
 def test_only_the_touched_clusters_are_repaired():
     game = staged()
     graph = Graph(game.board)
     clusters = Clusters(graph, 4, 2, 4)
-    hierarchy = built(clusters, costs_in(graph))
-    before = shortcuts_of(hierarchy)
-    assert hierarchy.repair(costs_in(graph)) == 0
+    abstract = built(clusters, costs_in(graph))
+    before = intra_edges(abstract)
+    assert abstract.repair(costs_in(graph)) == 0
     lay(game, 0, (8, 5), (11, 5))
-    assert hierarchy.repair(costs_in(graph, view_of(game, 0))) == 2
-    changed = before ^ shortcuts_of(hierarchy)
+    assert abstract.repair(costs_in(graph, view_of(game, 0))) == 2
+    changed = before ^ intra_edges(abstract)
     assert changed
     assert all(clusters.of[row[LEVEL], row[TAIL]] == clusters.of[row[LEVEL], graph.node[8, 5]] for row in changed)
 
@@ -116,16 +119,16 @@ def test_only_the_touched_clusters_are_repaired():
 def test_repairs_come_to_the_same_graph_as_building_afresh():
     graph = Graph(late_view("generated:1", 25).board)
     clusters = Clusters(graph, 6, 3, 3)
-    hierarchy = built(clusters, costs_in(graph))
+    abstract = built(clusters, costs_in(graph))
     for rounds in (5, 25, 5):  # Going back removes track, as a flood does.
         costs = costs_in(graph, late_view("generated:1", rounds))
-        hierarchy.repair(costs)
+        abstract.repair(costs)
         fresh = built(clusters, costs)
-        assert shortcuts_of(hierarchy) == shortcuts_of(fresh)
-        assert weights_found(hierarchy, graph) == weights_found(fresh, graph)
+        assert intra_edges(abstract) == intra_edges(fresh)
+        assert weights_found(abstract, graph) == weights_found(fresh, graph)
 
 
 def test_a_board_of_one_cluster_is_searched_directly():
     graph = Graph(tiny_board())
-    hierarchy = built(Clusters(graph, 100, 2, 5), costs_in(graph))
-    assert len(hierarchy.find(hierarchy.levels.weight, graph.node[3, 2], graph.city_index["Midway"])) == 4
+    abstract = built(Clusters(graph, 100, 2, 5), costs_in(graph))
+    assert len(abstract.search(abstract.arrays.weight, graph.node[3, 2], graph.city_index["Midway"])) == 4

@@ -1,4 +1,4 @@
-"""What holds for both routers that lay legs by a method of their own."""
+"""What holds for both approximate routers."""
 
 import random
 
@@ -11,7 +11,6 @@ from agent.core.line_of_sight import directions_of, smooth, trace_lines
 from agent.papers.hpa.bot import HpaStar
 from agent.papers.waypoints.bot import PointsOfVisibility
 from agent.routing.leg_router import NO_ARCS, arc_weights
-from agent.routing.router import Router
 from crayonrails import BadInput, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
 from crayonrails.bot import Budget, find_bot
@@ -144,7 +143,7 @@ def test_a_fork_follows_its_own_track_and_leaves_the_original_alone(part):
     lay(game, 0, (3, 2), (5, 0), (10, 0), (11, 1))
     twin.network.sync(view_of(game, 0))
     arcs, _ = laid(twin, ALPHA, "Beta")
-    assert type(twin) is not Router
+    assert type(twin) is type(router)
     assert set(line((5, 0), (10, 0))) <= {twin.network.graph.ends(arc)[1] for arc in arcs}
     assert laid(router, ALPHA, "Beta") == before
     assert (router.network.costs.owner[before[1]] == OPEN).all()

@@ -5,10 +5,8 @@ import numpy as np
 import pytest
 
 from agent.papers.waypoints.bot import PointsOfVisibility
-from agent.papers.waypoints.placing import place_waypoints
-from agent.papers.waypoints.regions import Kind, Regions
-from agent.papers.waypoints.telling import tell_route
-from agent.papers.waypoints.visibility import Visibility
+from agent.papers.waypoints.regions import Landform, QualitativeRegions
+from agent.papers.waypoints.visibility import VisibilityGraph, place_waypoints
 from agent.routing.leg_router import NO_ARCS, arc_weights
 from crayonrails import load_board
 from crayonrails.graph.arrays import Graph
@@ -22,27 +20,27 @@ ISTHMUS = {(col, row): " " for col in (8, 9, 10) for row in range(ROWS) if row !
 
 
 def regions_with(marks):
-    return Regions(Graph(tiny_board(terrain=terrain(marks))))
+    return QualitativeRegions(Graph(tiny_board(terrain=terrain(marks))))
 
 
 @pytest.mark.parametrize(
     ("marks", "at", "kind"),
     [
-        (RANGE, (10, PASS_ROW), Kind.PASS),
-        (RANGE, (9, 8), Kind.MOUNTAINS),
-        (RANGE, (5, 5), Kind.PLAIN),
-        (RANGE, (0, 5), Kind.PLAIN),
-        (ISTHMUS, (9, PASS_ROW), Kind.CORRIDOR),
-        (ISTHMUS, (7, 8), Kind.COAST),
-        ({(col, row): "^" for col in range(4, 16) for row in (7, 9)}, (10, 8), Kind.CORRIDOR),
+        (RANGE, (10, PASS_ROW), Landform.PASS),
+        (RANGE, (9, 8), Landform.MOUNTAINS),
+        (RANGE, (5, 5), Landform.PLAIN),
+        (RANGE, (0, 5), Landform.PLAIN),
+        (ISTHMUS, (9, PASS_ROW), Landform.CORRIDOR),
+        (ISTHMUS, (7, 8), Landform.COAST),
+        ({(col, row): "^" for col in range(4, 16) for row in (7, 9)}, (10, 8), Landform.CORRIDOR),
     ],
 )
-def test_the_land_is_told_apart(marks, at, kind):
+def test_each_landform_is_recognised(marks, at, kind):
     regions = regions_with(marks)
     assert regions.kind[regions.graph.node[at]] == kind
 
 
-def test_a_range_parts_two_plains():
+def test_a_range_separates_two_plains():
     regions = regions_with(RANGE)
     west, also_west, east = (regions.region[regions.graph.node[at]] for at in ((5, 5), (4, 7), (13, 6)))
     assert west == also_west != east
@@ -61,7 +59,7 @@ def test_waypoints_stand_at_stations_in_passes_and_at_corners():
 
 def test_no_link_crosses_water():
     graph = regions_with(ISTHMUS).graph
-    links = Visibility(graph, 2, 7).links
+    links = VisibilityGraph(graph, 2, 7).links
     for link, (start, end) in enumerate(zip(links.start, links.end, strict=True)):
         arcs = links.arcs_of(link)
         assert [*graph.tail[arcs], end] == [start, *graph.arcs.head[arcs]]
@@ -70,7 +68,7 @@ def test_no_link_crosses_water():
 
 @pytest.mark.parametrize(("spacing", "sight"), [(2, 7), (20, 20), (6, 2)])
 def test_the_graph_joins_whatever_the_land_joins(spacing, sight):
-    visibility = Visibility(Graph(load_board("north-america")), spacing, sight)
+    visibility = VisibilityGraph(Graph(load_board("north-america")), spacing, sight)
     linked = nx.Graph(zip(visibility.links.start.tolist(), visibility.links.end.tolist(), strict=True))
     centres = visibility.graph.arcs.centre.tolist()
     assert set(centres) <= nx.node_connected_component(linked, centres[0])
@@ -89,13 +87,13 @@ def test_the_search_agrees_with_networkx_on_the_same_links():
         assert costs.weight[router.propose(costs.weight, start, city, NO_ARCS)].sum() == least[graph.arcs.centre[city]]
 
 
-def test_a_route_is_told_by_its_regions():
+def test_a_route_is_described_by_its_regions():
     regions = regions_with(ISTHMUS)
     graph, way = regions.graph, line((4, 4), (12, 4), (12, 3))
     arcs = np.array([graph.land_arc(*way[place : place + 2]) for place in range(len(way) - 1)])
-    (told,) = tell_route(regions, arcs)
-    assert told.startswith("to Beta: across the plain")
-    assert "down the corridor near" in told
+    (text,) = regions.describe(arcs)
+    assert text.startswith("to Beta: across the plain")
+    assert "down the corridor near" in text
 
 
 @pytest.mark.parametrize(("bot", "tells"), [("waypoints", True), ("swift", False)])

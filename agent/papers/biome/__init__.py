@@ -1,1 +1,1 @@
-"""Divides a board into regions by terrain and trade, and values track and the start by region."""
+"""Clusters a board into regions by terrain and trade, and prefers to start and to build in the rich ones."""

@@ -1,6 +1,6 @@
 """Ward's agglomerative clustering, in which only linked clusters may merge.
 
-It is written here, and tested against scikit-learn's, because play must not need that extra.
+scikit-learn has this too, but it is an optional dependency that playing must not need.
 """
 
 import heapq
@@ -12,16 +12,17 @@ from crayonrails.graph.components import components
 
 
 def constrained_ward(points: Floats, links: Longs, count: int) -> Longs:
-    """A label for each point. `links` has a pair of points in each row, and joins them all.
+    """Returns a label for each point. `links` has a pair of points in each row, and must connect all the points.
 
     Equal points that are linked always stay together, so there may be fewer than `count` clusters.
     """
-    first = components(len(points), *links[(points[links[:, 0]] == points[links[:, 1]]).all(axis=1)].T).astype(np.int64)
-    clusters = _Clusters(points, first, first[links])
+    equal = links[(points[links[:, 0]] == points[links[:, 1]]).all(axis=1)]
+    initial = components(len(points), *equal.T).astype(np.int64)
+    clusters = _Clusters(points, initial, initial[links])
     for _ in range(len(clusters.sizes) - count):
         clusters.merge_cheapest()
     merges = np.array(clusters.merges, np.int64).reshape(-1, 2)
-    return components(len(clusters.sizes), *merges.T)[first].astype(np.int64)
+    return components(len(clusters.sizes), *merges.T)[initial].astype(np.int64)
 
 
 class _Clusters:
@@ -32,13 +33,13 @@ class _Clusters:
         self.merges: list[tuple[int, int]] = []
         self._means = np.zeros((len(self.sizes), points.shape[1]))
         self._means[labels] = points
-        self._near: list[set[int]] = [set() for _ in self.sizes]
+        self._linked: list[set[int]] = [set() for _ in self.sizes]
         for a, b in links[links[:, 0] != links[:, 1]].tolist():
-            self._near[a].add(b)
-            self._near[b].add(a)
+            self._linked[a].add(b)
+            self._linked[b].add(a)
         self._heap: list[tuple[float, int, int, float, float]] = []
         for cluster in range(len(self.sizes)):
-            self._offer(cluster)
+            self._push_cheapest(cluster)
 
     def merge_cheapest(self) -> None:
         while True:
@@ -46,25 +47,25 @@ class _Clusters:
             if self.sizes[a] == size_a:
                 if self.sizes[b] == size_b:
                     break
-                self._offer(a)
-        if len(self._near[a]) < len(self._near[b]):
+                self._push_cheapest(a)
+        if len(self._linked[a]) < len(self._linked[b]):
             a, b = b, a
         total = size_a + size_b
         self._means[a] += (self._means[b] - self._means[a]) * self.sizes[b] / total
         self.sizes[a], self.sizes[b] = total, 0
-        for other in self._near[b]:
-            self._near[other].remove(b)
+        for other in self._linked[b]:
+            self._linked[other].remove(b)
             if other != a:
-                self._near[other].add(a)
-                self._near[a].add(other)
+                self._linked[other].add(a)
+                self._linked[a].add(other)
         self.merges.append((a, b))
-        self._offer(a)
+        self._push_cheapest(a)
 
-    def _offer(self, cluster: int) -> None:
-        if not self._near[cluster]:
+    def _push_cheapest(self, cluster: int) -> None:
+        if not self._linked[cluster]:
             return
-        others, size = np.sort(np.fromiter(self._near[cluster], np.int64)), self.sizes[cluster]
-        gaps = ((self._means[others] - self._means[cluster]) ** 2).sum(axis=1)
-        costs = gaps * size * self.sizes[others] / (size + self.sizes[others])
+        others, size = np.sort(np.fromiter(self._linked[cluster], np.int64)), self.sizes[cluster]
+        squared_distances = ((self._means[others] - self._means[cluster]) ** 2).sum(axis=1)
+        costs = squared_distances * size * self.sizes[others] / (size + self.sizes[others])
         best = int(others[costs.argmin()])
         heapq.heappush(self._heap, (float(costs.min()), cluster, best, float(size), float(self.sizes[best])))

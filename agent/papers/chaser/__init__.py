@@ -1,1 +1,1 @@
-"""Moving-target search: four ways to catch a target, and a chooser that sends track after a rival's railhead."""
+"""Moving-target search, and a chooser that uses it to cut off the end of a rival's line."""

@@ -1,1 +1,1 @@
-"""HPA*: a router that searches between the entrances of clusters, on several levels."""
+"""Hierarchical pathfinding (HPA*) as a router."""

@@ -1,4 +1,4 @@
-"""The part `hpa`, and the bot of that name."""
+"""The part and the bot `hpa`."""
 
 from functools import cache
 from typing import Annotated, Literal
@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from agent.papers.hpa.clusters import clusters_of
-from agent.papers.hpa.router import HierarchicalRouter
+from agent.papers.hpa.router import HpaRouter
 from agent.parts.choosers import Tours
 from agent.parts.knowledge import LearnedValue, SparesByPlace
 from agent.parts.part import Assembly, Part
@@ -17,7 +17,7 @@ from crayonrails.graph.arrays import Graph
 
 
 class HpaStar(Part, frozen=True):
-    """Searches between the entrances of clusters, and then refines and smooths the path."""
+    """Routes by HPA*: searches between the entrances of clusters, then refines and smooths the path."""
 
     seam = "router"
     cluster_side: Annotated[int, Meta(ge=2, le=100)] = 10
@@ -25,16 +25,16 @@ class HpaStar(Part, frozen=True):
     entrance_width: Annotated[int, Meta(ge=1, le=100)] = 5
     """A wider opening in a border counts as several entrances."""
     smoothing: Annotated[int, Meta(ge=0, le=100)] = 12
-    """The longest stretch that a straight line may replace."""
+    """The most steps that smoothing may replace with one straight line."""
     heuristic: Literal["table", "hex"] = "table"
     weights: EdgeWeights = EdgeWeights()
 
     def warm_up(self) -> None:
         _load_kernels()
 
-    def router(self, graph: Graph) -> HierarchicalRouter:
+    def router(self, graph: Graph) -> HpaRouter:
         clusters = clusters_of(graph, self.cluster_side, self.levels, self.entrance_width)
-        return HierarchicalRouter(Network(graph, self.weights), clusters, self.smoothing, self.heuristic == "table")
+        return HpaRouter(Network(graph, self.weights), clusters, self.smoothing, self.heuristic == "table")
 
     def fit(self, assembly: Assembly) -> None:
         assembly.router = self.router(assembly.graph)

@@ -1,50 +1,46 @@
-"""Lays each leg by HPA*."""
+"""A router that finds each leg of a tour by HPA*."""
 
 from typing import cast
 
 import numpy as np
 
+from agent.papers.hpa.abstract_graph import NO_TABLE, AbstractGraph
 from agent.papers.hpa.clusters import Clusters
-from agent.papers.hpa.hierarchy import NO_TABLE, Hierarchy
 from agent.routing.leg_router import ArcWeights, LegRouter
 from agent.routing.network import Network
 from crayonrails.graph.arrays import Ints
 
-_MOST_HIERARCHIES = 4
+_MAX_GRAPHS = 4
 
 
-class HierarchicalRouter(LegRouter):
-    """`by_table` guides the abstract search by the distance tables, and not by hex distance."""
+class HpaRouter(LegRouter):
+    """With `use_table`, the heuristic of the abstract search is the distance table instead of hex distance."""
 
-    def __init__(self, network: Network, clusters: Clusters, smoothing: int, by_table: bool) -> None:
+    def __init__(self, network: Network, clusters: Clusters, smoothing: int, use_table: bool) -> None:
         super().__init__(network, smoothing)
-        self._clusters, self._by_table = clusters, by_table
-        self._hierarchies: list[Hierarchy] = []
-        """The last used comes last."""
+        self._clusters, self._use_table = clusters, use_table
+        self.graphs: list[AbstractGraph] = []
+        """One graph for each recent set of weights. The last is in use."""
 
-    @property
-    def hierarchy(self) -> Hierarchy:
-        return self._hierarchies[-1]
-
-    def fork(self) -> "HierarchicalRouter":
-        twin = cast(HierarchicalRouter, super().fork())
-        twin._hierarchies = [hierarchy.fork() for hierarchy in self._hierarchies]
+    def fork(self) -> "HpaRouter":
+        twin = cast(HpaRouter, super().fork())
+        twin.graphs = [graph.fork() for graph in self.graphs]
         return twin
 
     def adapt(self, costs: ArcWeights) -> None:
-        # A chooser weighs money in a few styles by turns. One hierarchy for all would be built anew each time.
-        changes = [np.count_nonzero(each.levels.weight != costs.weight) for each in self._hierarchies]
+        # A chooser alternates between a few route styles. A single graph would be rebuilt at every switch.
+        changes = [np.count_nonzero(graph.arrays.weight != costs.weight) for graph in self.graphs]
         if changes and min(changes) <= len(costs.weight) // 2:
-            nearest = self._hierarchies.pop(changes.index(min(changes)))
+            closest = self.graphs.pop(changes.index(min(changes)))
         else:
-            nearest = Hierarchy(self._clusters, self.network.weights.step)
-        self._hierarchies = [*self._hierarchies, nearest][-_MOST_HIERARCHIES:]
-        nearest.repair(costs)
+            closest = AbstractGraph(self._clusters, self.network.weights.step)
+        self.graphs = [*self.graphs, closest][-_MAX_GRAPHS:]
+        closest.repair(costs)
 
-    def propose(self, weight: Ints, start: int, city: int, drafted: Ints) -> Ints | None:
-        network = self.network
-        # Shortcuts know nothing of the draft, so the search must see where that leaves the standing track.
-        ends = np.concatenate((network.graph.tail[drafted], network.graph.arcs.head[drafted]))
-        table = network.distances.rows_for([city]).to(city) if self._by_table else NO_TABLE
-        steps = self.hierarchy.find(weight, start, city, ends[network.costs.anchor[ends]], table)
-        return None if steps is None else np.fromiter(self.hierarchy.refine(steps), np.int32)
+    def propose(self, weight: Ints, start: int, city: int, planned: Ints) -> Ints | None:
+        network, abstract = self.network, self.graphs[-1]
+        # Intra-edges ignore planned track, so the nodes where it leaves the built track are inserted.
+        ends = np.concatenate((network.graph.tail[planned], network.graph.arcs.head[planned]))
+        table = network.distances.rows_for([city]).to(city) if self._use_table else NO_TABLE
+        steps = abstract.search(weight, start, city, ends[network.costs.anchor[ends]], table)
+        return None if steps is None else np.fromiter(abstract.refine(steps), np.int32)

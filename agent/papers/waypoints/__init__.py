@@ -1,1 +1,1 @@
-"""Points of visibility: a router that runs in straight lines between waypoints, and names the land it crosses."""
+"""Points of visibility as a router, with qualitative regions to describe its routes."""

@@ -1,4 +1,4 @@
-"""The part `waypoints`, and the bot of that name."""
+"""The part and the bot `waypoints`."""
 
 from functools import cache
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from agent.papers.waypoints.router import WaypointRouter
-from agent.papers.waypoints.visibility import visibility_of
+from agent.papers.waypoints.visibility import visibility_graph_of
 from agent.parts.choosers import Tours
 from agent.parts.knowledge import LearnedValue, SparesByPlace
 from agent.parts.part import Assembly, Part
@@ -17,22 +17,22 @@ from crayonrails.graph.arrays import Graph
 
 
 class PointsOfVisibility(Part, frozen=True):
-    """Searches straight lines between waypoints, and explains a route by the regions that it crosses."""
+    """Routes along straight lines between waypoints, and explains a route by the regions that it crosses."""
 
     seam = "router"
     spacing: Annotated[int, Meta(ge=1, le=20)] = 2
-    """The least number of steps between waypoints."""
+    """The minimum number of steps between waypoints."""
     sight: Annotated[int, Meta(ge=1, le=20)] = 7
-    """The longest link."""
+    """The length of the longest link."""
     smoothing: Annotated[int, Meta(ge=0, le=100)] = 12
-    """The longest stretch that a straight line may replace."""
+    """The most steps that smoothing may replace with one straight line."""
     weights: EdgeWeights = EdgeWeights()
 
     def warm_up(self) -> None:
         _load_kernels()
 
     def router(self, graph: Graph) -> WaypointRouter:
-        visibility = visibility_of(graph, self.spacing, self.sight)
+        visibility = visibility_graph_of(graph, self.spacing, self.sight)
         return WaypointRouter(Network(graph, self.weights), visibility, self.smoothing)
 
     def fit(self, assembly: Assembly) -> None:
