@@ -1,16 +1,12 @@
 import json
-import operator
 import random
 import unicodedata
-from functools import reduce
 
 import numpy as np
 import pytest
-from skfuzzy import control
 
-from agent.papers.fuzzy.inference import Judge
-from agent.papers.fuzzy.rule_file import SHIPPED, parse_rules, read_rules
-from agent.papers.fuzzy.rules import INPUTS
+from agent.papers.fuzzy.mamdani import MamdaniSystem
+from agent.papers.fuzzy.rule_file import INPUTS, SHIPPED, parse_rules, read_rules
 from crayonrails import BadInput
 from tests.staging import run_command
 
@@ -28,8 +24,9 @@ if cash is not low and wait is not long then verdict is keep
 """
 
 
-def verdicts(cash, crisp=False, wait=0):
-    return Judge(parse_rules(SAMPLE)["keep"], crisp)({"cash": cash, "wait": [wait] * len(cash)}).values.tolist()
+def verdicts(cash, crisp=False, wait=0, text=SAMPLE):
+    system = MamdaniSystem(parse_rules(text)["keep"], crisp)
+    return system.infer([{"cash": each, "wait": wait} for each in cash]).verdicts.tolist()
 
 
 def test_a_fuzzy_verdict_moves_by_degrees_and_a_crisp_one_jumps():
@@ -44,30 +41,25 @@ def test_the_verdict_is_neutral_where_no_rule_fires():
     assert verdicts([40], wait=9) == [50]
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_right_triangle_at_either_end_of_the_scale_has_its_centroid_a_third_of_the_way_in():
+    text = SAMPLE.replace("peaks 0 20 40", "falls 0 30").replace("peaks 60 80 100", "rises 40 100")
+    assert verdicts([5, 35], text=text) == [10, 80]
+
+
 @pytest.mark.parametrize("question", INPUTS)
-def test_the_shipped_rules_give_what_scikit_fuzzys_controller_gives(question):
-    rules = read_rules(SHIPPED)[question]
-    terms = {condition.term for rule in rules for condition in rule.conditions}
-    corners = {
-        term.variable: sorted({c for t in terms if t.variable == term.variable for c in t.corners}) for term in terms
-    }
-    variables = {name: control.Antecedent(np.array(points), name) for name, points in sorted(corners.items())}
-    variables["verdict"] = control.Consequent(np.linspace(0, 100, 201), "verdict")
-    for term in terms | {rule.verdict for rule in rules}:
-        variables[term.variable][term.name] = np.interp(variables[term.variable].universe, term.corners, term.degrees)
+def test_the_shipped_rules_give_what_the_definition_of_mamdani_inference_gives(question):
+    def degree(term, value, negated=False):
+        return abs(negated - np.interp(value, term.corners, term.degrees))
 
-    def theirs(term, negated=False):
-        return ~variables[term.variable][term.name] if negated else variables[term.variable][term.name]
-
-    system = [control.Rule(reduce(operator.and_, (theirs(*c) for c in r.conditions)), theirs(r.verdict)) for r in rules]
-    controller = control.ControlSystemSimulation(control.ControlSystem(system))
-    rng = random.Random(0)
-    cases = {name: [rng.uniform(points[0], points[-1]) for _ in range(8)] for name, points in sorted(corners.items())}
-    for case, ours in enumerate(Judge(rules)(cases).values):
-        controller.inputs({name: values[case] for name, values in cases.items()})
-        controller.compute()
-        assert ours == pytest.approx(controller.output["verdict"], abs=0.1)
+    rules, rng, scale = read_rules(SHIPPED)[question], random.Random(0), np.arange(0.005, 100, 0.01)
+    terms = [condition.term for rule in rules for condition in rule.conditions]
+    cases = [{term.variable: rng.uniform(term.corners[0] - 1, term.corners[-1]) for term in terms} for _ in range(20)]
+    for case, verdict in zip(cases, MamdaniSystem(rules).infer(cases).verdicts, strict=True):
+        union = np.zeros_like(scale)
+        for rule in rules:
+            strength = min(degree(term, case[term.variable], negated) for term, negated in rule.conditions)
+            union = np.maximum(union, np.minimum(strength, degree(rule.verdict, scale)))
+        assert verdict == pytest.approx(np.average(scale, weights=union), abs=0.05)
 
 
 def test_a_byte_order_mark_line_endings_spacing_and_case_change_nothing(tmp_path):
@@ -79,7 +71,7 @@ def test_a_byte_order_mark_line_endings_spacing_and_case_change_nothing(tmp_path
 @pytest.mark.parametrize("word", ["nízký", "थोड़ा", "İyi"])
 def test_a_term_is_a_word_of_any_language_however_its_accents_are_composed(word):
     text = SAMPLE.replace("low =", f"{unicodedata.normalize('NFD', word)} =").replace(" low ", f" {word} ")
-    assert Judge(parse_rules(text)["keep"])({"cash": [5, 35], "wait": [0, 0]}).values.tolist() == [20, 80]
+    assert verdicts([5, 35], text=text) == [20, 80]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The part `fuzzy`, and the bot of that name."""
+"""The part and the bot `fuzzy`."""
 
 from functools import cache
 from pathlib import Path
@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from agent.papers.fuzzy.chooser import FuzzyChooser
-from agent.papers.fuzzy.inference import Judge
-from agent.papers.fuzzy.rule_file import SHIPPED, read_rules
-from agent.papers.fuzzy.rules import INPUTS, Question
+from agent.papers.fuzzy.mamdani import MamdaniSystem
+from agent.papers.fuzzy.rule_file import INPUTS, SHIPPED, Question, read_rules
 from agent.parts.choosers import Tours
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Assembly
@@ -25,24 +24,24 @@ class FuzzyRules(Tours, frozen=True):
     """Turns each term into a threshold."""
     decides: tuple[Question, ...] = tuple(INPUTS)
     tours: Annotated[int, Meta(ge=1, le=64)] = 6
-    """How many of the planner's best the rules choose from."""
+    """How many of the planner's best tours the rules choose from."""
     ties: Literal["planner", "chance"] = "planner"
 
     def warm_up(self) -> None:
-        _judges(self.rules, self.crisp)
+        _load_systems(self.rules, self.crisp)
 
     def fit(self, assembly: Assembly) -> None:
-        judges = {name: judge for name, judge in _judges(self.rules, self.crisp).items() if name in self.decides}
-        coin = assembly.rng if self.ties == "chance" else None
-        assembly.chooser = FuzzyChooser(assembly, self.settings(assembly), judges, self.tours, coin)
+        systems = {name: each for name, each in _load_systems(self.rules, self.crisp).items() if name in self.decides}
+        tie_rng = assembly.rng if self.ties == "chance" else None
+        assembly.chooser = FuzzyChooser(assembly, self.settings(assembly), systems, self.tours, tie_rng)
 
 
 @cache
-def _judges(path: Path, crisp: bool) -> dict[Question, Judge]:
-    return {question: Judge(rules, crisp) for question, rules in read_rules(path).items()}
+def _load_systems(path: Path, crisp: bool) -> dict[Question, MamdaniSystem]:
+    return {question: MamdaniSystem(rules, crisp) for question, rules in read_rules(path).items()}
 
 
 class Fuzzy(PlanningBot):
-    """Makes its short-term decisions by rules that a user can edit."""
+    """Makes its short-term decisions by fuzzy rules that a user can edit."""
 
     parts = (AStar(), SparesByPayout(), FuzzyRules())

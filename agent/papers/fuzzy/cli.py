@@ -25,7 +25,7 @@ def copy(file: Path, force: bool) -> None:
     from crayonrails.system.atomic import write_output
 
     write_output(file, SHIPPED.read_text(encoding="utf-8"), overwrite=force)
-    say(f'Wrote {file}. To play with it, give a profile chooser = "fuzzy", and name it as rules under [fuzzy].')
+    say(f'Wrote {file}. To use it, set chooser = "fuzzy" in a profile, and rules to this file under [fuzzy].')
 
 
 @fuzzy.command()
@@ -33,8 +33,7 @@ def copy(file: Path, force: bool) -> None:
 @json_option
 def check(file: Path, as_json: bool) -> None:
     """Count the rules of FILE, or name its first mistake."""
-    from agent.papers.fuzzy.rule_file import read_rules
-    from agent.papers.fuzzy.rules import INPUTS
+    from agent.papers.fuzzy.rule_file import INPUTS, read_rules
 
     rules = read_rules(file)
     counts = {question: len(rules.get(question, ())) for question in INPUTS}

@@ -1,4 +1,4 @@
-"""The crisp inputs of the rules. They are relative to the board, so that one rule file suits all boards."""
+"""The crisp inputs of the rules. They are scaled to the board, so that one rule file suits all boards."""
 
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ from agent.tours.plan import Plan
 from agent.tours.progress import GoalProgress
 from crayonrails.view import View
 
-Inputs = dict[str, float]
+Case = dict[str, float]
 
-_SHORTEST_TURNS = 0.5
-"""A delivery next door would otherwise have a profit a turn without limit."""
+_MIN_TURNS = 0.5
+"""Without it, a very short tour would have an unlimited profit per turn."""
 
 
 class _Totals(NamedTuple):
@@ -20,25 +20,25 @@ class _Totals(NamedTuple):
     """Track and rent."""
     track: int
     lasting: int
-    """What its track takes off the price of joining the majors."""
+    """How much the tour's track lowers the price of joining the majors."""
     wait: float
     turns: float
 
 
-class Measures:
-    """For one decision."""
+class FuzzyInputs:
+    """Computes the inputs for one decision."""
 
     def __init__(self, evaluator: TourEvaluator, view: View, discards: int) -> None:
         self._evaluator, self._view = evaluator, view
-        self._footing = GoalProgress(evaluator.network, view)
-        self._clock = turn_state(view)
-        self._usual_pay = max(demand_model_of(evaluator.graph).pay_per_step, 1e-3) * view.train.speed
-        self._player = {"cash": view.me.cash, "progress": 100 * self._footing.fraction_done, "discards": discards}
+        self._progress = GoalProgress(evaluator.network, view)
+        self._turn = turn_state(view)
+        self._pay_per_turn = max(demand_model_of(evaluator.graph).pay_per_step, 1e-3) * view.train.speed
+        self._player = {"cash": view.me.cash, "progress": 100 * self._progress.fraction_done, "discards": discards}
 
-    def of_tour(self, plan: Plan) -> Inputs:
+    def for_tour(self, plan: Plan) -> Case:
         tour = self._totals(plan)
         return self._player | {
-            "profit": 100 * (tour.payout - tour.cost + tour.lasting) / tour.turns / self._usual_pay,
+            "profit": 100 * (tour.payout - tour.cost + tour.lasting) / tour.turns / self._pay_per_turn,
             "wait": tour.wait,
             "outlay": _percent(tour.cost, tour.payout),
             "lasting": _percent(tour.lasting, tour.track),
@@ -46,8 +46,8 @@ class Measures:
             "deliveries": sum(stop.card is not None for stop in plan.stops),
         }
 
-    def of_building(self, built: Plan, rented: Plan) -> Inputs:
-        """One tour, laid on own track alone and laid over rivals' track too."""
+    def for_build(self, built: Plan, rented: Plan) -> Case:
+        """Compares one tour on the player's own track with the same tour over rivals' track."""
         own, other = self._totals(built), self._totals(rented)
         return self._player | {
             "premium": own.cost - other.cost,
@@ -57,16 +57,16 @@ class Measures:
         }
 
     def _totals(self, plan: Plan) -> _Totals:
-        timed, goal = self._evaluator.simulate(self._view, plan, self._clock), self._footing
+        forecast, progress = self._evaluator.simulate(self._view, plan, self._turn), self._progress
         track = self._evaluator.price(plan.sections)
-        saved = goal.joining - goal.landmarks.joining(goal.cost_to_after(plan.sections))
+        saved = progress.joining - progress.landmarks.joining(progress.cost_to_after(plan.sections))
         return _Totals(
             payout=sum(stop.payout for stop in plan.stops if stop.card),
-            cost=int(timed.cost[0, -1]),
+            cost=int(forecast.cost[0, -1]),
             track=track,
             lasting=min(max(saved, 0), track),
-            wait=float(timed.reached[0, plan.first_delivery]) - self._clock.now,
-            turns=max(float(timed.reached[0, -1]) - self._clock.now, _SHORTEST_TURNS),
+            wait=float(forecast.reached[0, plan.first_delivery]) - self._turn.now,
+            turns=max(float(forecast.reached[0, -1]) - self._turn.now, _MIN_TURNS),
         )
 
 
