@@ -28,7 +28,7 @@ from crayonrails.system.console import print_table, progress
 LIMIT = 300
 KINDS = ("turns", "rating", "lead", "wins")
 BAND = (0.93, 0.98)
-_FEWEST_PRINTED = 100
+_MIN_PRINTED = 100
 """A kind of interval that is printed less often than this has no meaningful coverage."""
 
 
@@ -173,7 +173,7 @@ def coverage(simulation: Simulation, runs: int) -> dict[str, float]:
     for figure, each in hits.items():
         if len(seen[figure]) > 1 or not all(each):
             by_kind[figure[0]] += each
-    return {kind: fmean(each) for kind, each in by_kind.items() if len(each) >= _FEWEST_PRINTED}
+    return {kind: fmean(each) for kind, each in by_kind.items() if len(each) >= _MIN_PRINTED}
 
 
 @click.command(help=__doc__)

@@ -16,12 +16,12 @@ from crayonrails.position import Position
 from crayonrails.view import Observer, View
 
 MAX_ACTIONS_A_TURN = 200
-"""Refused ones included. No turn needs a quarter of them, so a player who gets this far is going in circles."""
+"""Refused actions count too. No turn needs a quarter of these, so a bot that reaches the limit is looping."""
 
 
 @dataclass
 class Driver:
-    """Asks one bot for its actions. A bot that fails forfeits, and `failure` tells why."""
+    """Asks one bot for its actions. A bot that fails forfeits, and `failure` says why."""
 
     bot: Bot
     think_seconds: float = 0.0
@@ -70,8 +70,8 @@ def play_out(match: Match, bots: Sequence[Bot]) -> list[Driver]:
     return drivers
 
 
-def drive(match: Match, deciders: Sequence[Callable[[View], Action]], notebook: ReasonBuffer | None = None) -> None:
-    """Plays a new match to its end, asking each seat's function for its actions. `notebook` listens to the bots."""
+def drive(match: Match, deciders: Sequence[Callable[[View], Action]], reasons: ReasonBuffer | None = None) -> None:
+    """Plays a new match to its end, asking each seat's function for actions. `reasons` go into the log."""
     game = match.game
     observers = [Observer(game.board, len(deciders), seat) for seat in range(len(deciders))]
     events, refusal = game.deal, None
@@ -84,7 +84,7 @@ def drive(match: Match, deciders: Sequence[Callable[[View], Action]], notebook: 
         else:
             action = deciders[seat](observers[seat].view(game.position_for(seat), refusal))
         try:
-            events, refusal = match.submit(seat, action, notebook.take() if notebook else None), None
+            events, refusal = match.submit(seat, action, reasons.take() if reasons else None), None
         except Refusal as error:
             # Its traceback would lead a bot to the game, and so to the deck.
             events, refusal = [], Refusal(error.rule, error.code, error.reason)

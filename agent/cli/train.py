@@ -1,8 +1,7 @@
 """The `train` command."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -15,11 +14,7 @@ from crayonrails.cli.options import (
     rule_option,
     training_board,
 )
-from crayonrails.system.console import note, print_json, say
-
-if TYPE_CHECKING:
-    from agent.training.boards import TrainingConfig
-    from agent.training.self_play import SelfPlayRunner
+from crayonrails.system.console import print_json, say
 
 DEFAULT_GAMES = {"selector": 150, "phases": 8000, "value": 8000, "broad-value": 6000, "neural": 4800}
 
@@ -54,10 +49,25 @@ def train(
     If the run is interrupted, the same command resumes it.
     """
     from agent.training.boards import TrainingConfig
+    from agent.training.self_play import SelfPlayRunner
     from crayonrails.names import Names
     from crayonrails.plugins import WEIGHTS_VARIABLE
+    from crayonrails.system.atomic import make_folder
+    from crayonrails.system.extras import needs_extra
 
-    trainers = _trainers()
+    with needs_extra("train"):
+        from agent.papers.classic.train_phases import train_phases
+        from agent.papers.classic.train_selector import train_selector
+        from agent.papers.neural.train import train_neural
+        from agent.training.train_value import train_broad_value, train_value
+
+    trainers = {
+        "selector": train_selector,
+        "phases": train_phases,
+        "value": train_value,
+        "broad-value": train_broad_value,
+        "neural": train_neural,
+    }
     chosen = set(map(Names("model", trainers).resolve, models or trainers))
     if board_name and not models:
         chosen.remove("broad-value")  # On one board it would only repeat the value.
@@ -65,61 +75,10 @@ def train(
     check_one_place_to_play(workers, scheduler)
     board, others = training_board(board_name, rule_settings), tuple(chosen_board(name, ()) for name in also)
     configs = {name: TrainingConfig(board, games or DEFAULT_GAMES[name], seed, others) for name in paths}
-    _train(configs, folder, force, workers, scheduler)
+    make_folder(folder)
+    with SelfPlayRunner(workers, scheduler) as runner:
+        runner.train({paths[name]: partial(trainers[name], configs[name], runner) for name in paths}, configs, force)
     if as_json:
         print_json({"models": {name: str(path) for name, path in paths.items()}})
     else:
         say(f"Wrote {', '.join(map(str, paths.values()))}. To play with them, set {WEIGHTS_VARIABLE}={folder}")
-
-
-def _trainers() -> dict[str, Callable[["TrainingConfig", "SelfPlayRunner"], object]]:
-    from crayonrails.system.extras import needs_extra
-
-    with needs_extra("train"):
-        from agent.papers.classic.train_phases import train_phases
-        from agent.papers.classic.train_selector import train_selector
-        from agent.papers.neural.train import train_neural
-        from agent.training.train_value import train_value
-    return {
-        "selector": train_selector,
-        "phases": train_phases,
-        "value": train_value,
-        "broad-value": lambda config, runner: train_value(config._replace(also=(), broad=True), runner),
-        "neural": train_neural,
-    }
-
-
-def _train(
-    configs: dict[str, "TrainingConfig"], folder: Path, force: bool, workers: int | None, scheduler: str | None
-) -> None:
-    import msgspec
-
-    from agent.models.store import save_weights
-    from agent.training.checkpoint import Checkpoint
-    from agent.training.self_play import SelfPlayRunner
-    from crayonrails.system.atomic import check_output, make_folder
-
-    make_folder(folder)
-    checkpoint = Checkpoint.of(folder, configs)
-    # Each model's weights are saved here before their own file is written, so that a resumed run knows that file.
-    saved = checkpoint.results("weights", str)
-    finished, unwritten = saved.load(), []
-    for index, name in enumerate(configs):
-        path = folder / f"{name}.json"
-        if index not in finished or not _holds(path, finished[index]):
-            check_output(path, force)
-            unwritten.append((index, name, path))
-    with SelfPlayRunner(workers, scheduler) as runner:
-        for index, name, path in unwritten:
-            runner.checkpoint = Checkpoint(checkpoint.folder / name)
-            if index not in finished:
-                note(f"Training {name}")
-                weights = _trainers()[name](configs[name], runner)
-                finished[index] = saved.add(index, msgspec.json.encode(weights).decode(), sync=True)
-            runner.checkpoint.remove()
-            save_weights(path, msgspec.Raw(finished[index]), overwrite=force)
-    checkpoint.remove()
-
-
-def _holds(path: Path, json: str) -> bool:
-    return path.is_file() and b"".join(path.read_bytes().split()) == b"".join(json.encode().split())

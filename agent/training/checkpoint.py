@@ -2,10 +2,9 @@
 
 import base64
 import io
-import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
@@ -25,8 +24,8 @@ T = TypeVar("T")
 class SavedResults(Generic[T]):
     """A file with one line `[index, result]` for each finished job. An array is its `.npy` file in base64."""
 
-    def __init__(self, path: Path, shape: type[T]) -> None:
-        self._path = path
+    def __init__(self, folder: Path, label: str, shape: type[T], inputs: object = None) -> None:
+        self._path = folder / f"{label.replace(' ', '-')}-{digest(inputs)[:12]}.jsonl"
         self._decode = msgspec.json.Decoder(tuple[int, shape], dec_hook=_decode_array).decode  # type: ignore[valid-type]
 
     def load(self) -> dict[int, T]:
@@ -51,26 +50,14 @@ class SavedResults(Generic[T]):
         return decoded
 
 
-class Checkpoint(NamedTuple):
-    """The `folder` is made when the first result is saved."""
-
-    folder: Path
-
-    @classmethod
-    def of(cls, parent: Path, settings: object) -> "Checkpoint":
-        """The folder is named after a digest of the settings and the code, so that no other run can take it up."""
-        code = [code_digest(Path(package.__path__[0])) for package in (agent, crayonrails, maps)]
-        plain = msgspec.to_builtins(settings, enc_hook=lambda board: (board.file, board.rules))
-        folder = parent / f"progress-{digest([plain, code])[:16]}"
-        for found in parent.glob("progress-" + "[0-9a-f]" * 16):
-            note(f"Resuming from {found}" if found == folder else f"Ignoring {found}: it is of other settings or code")
-        return cls(folder)
-
-    def results(self, label: str, shape: type[T], inputs: object = None) -> SavedResults[T]:
-        return SavedResults(self.folder / f"{label.replace(' ', '-')}-{digest(inputs)[:12]}.jsonl", shape)
-
-    def remove(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+def progress_folder(parent: Path, settings: object) -> Path:
+    """The name holds a digest of the settings, their boards and the code, so that no other run takes the folder up."""
+    code = [code_digest(Path(package.__path__[0])) for package in (agent, crayonrails, maps)]
+    plain = msgspec.to_builtins(settings, enc_hook=lambda board: (board.file, board.rules))
+    folder = parent / f"progress-{digest([plain, code])[:16]}"
+    for found in parent.glob("progress-" + "[0-9a-f]" * 16):
+        note(f"Resuming from {found}" if found == folder else f"Ignoring {found}, which other settings or code left")
+    return folder
 
 
 def _encode_array(value: np.ndarray | np.generic) -> Any:

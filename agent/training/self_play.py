@@ -1,18 +1,25 @@
 """The self-play runner that every model is trained with."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self, TypeVar
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
+import msgspec
+
+from agent.models.store import save_weights
 from agent.parts.part import Part
 from agent.parts.planning_bot import PlanningBot
 from agent.tours.chooser import Chooser
 from agent.tours.warmup import load_kernels
 from agent.training.boards import seats_for
-from agent.training.checkpoint import Checkpoint
+from agent.training.checkpoint import SavedResults, progress_folder
 from crayonrails import Board
 from crayonrails.local import play_game
 from crayonrails.pool import Pool
-from crayonrails.system.console import progress
+from crayonrails.system.atomic import check_output
+from crayonrails.system.console import note, progress
 
 T = TypeVar("T")
 
@@ -41,15 +48,12 @@ def batches(numbers: range, size: int) -> list[range]:
     return [numbers[start : start + size] for start in range(0, len(numbers), size)]
 
 
-class SelfPlayRunner:
-    """Runs batches of games in a `Pool`. While `checkpoint` is set, it saves each result and repeats none."""
+class SelfPlayRunner(AbstractContextManager["SelfPlayRunner"]):
+    """Runs batches of games in a `Pool`. While `folder` is set, it saves each result there and repeats none."""
 
     def __init__(self, workers: int | None = 0, scheduler: str | None = None) -> None:
         self._pool = Pool(workers, scheduler)
-        self.checkpoint: Checkpoint | None = None
-
-    def __enter__(self) -> Self:
-        return self
+        self.folder: Path | None = None
 
     def __exit__(self, *_: object) -> None:
         self._pool.close()
@@ -62,7 +66,7 @@ class SelfPlayRunner:
         Results are saved only if their `shape` is given. They are filed under the `label` and a digest of `inputs`,
         which is whatever the jobs depend on apart from the command's settings.
         """
-        saved = self.checkpoint.results(label, shape, inputs) if self.checkpoint and shape else None
+        saved = SavedResults(self.folder, label, shape, inputs) if self.folder and shape else None
         results = saved.load() if saved else {}
         pending = [(index, job) for index, job in enumerate(jobs) if index not in results]
         load_kernels()  # The workers then find the kernels in the cache.
@@ -74,7 +78,29 @@ class SelfPlayRunner:
 
     def step(self, label: str, compute: Callable[[], T], shape: type[T]) -> T:
         """Runs a step between the games, such as a fit, in this process, unless its result is saved."""
-        if not self.checkpoint:
+        if not self.folder:
             return compute()
-        saved = self.checkpoint.results(label, shape)
+        saved = SavedResults(self.folder, label, shape)
         return found[0] if (found := saved.load()) else saved.add(0, compute(), sync=True)
+
+    def train(self, trainers: Mapping[Path, Callable[[], object]], settings: object, overwrite: bool) -> None:
+        """Writes each trainer's weights to its path. It resumes an earlier run with equal `settings`."""
+        root = progress_folder(next(iter(trainers)).parent, settings)
+        # Weights are saved here first, so that a resumed run can tell its own files from the user's.
+        saved = SavedResults(root, "weights", str)
+        finished = saved.load()
+        unwritten = {index: path for index, path in enumerate(trainers) if not _holds(path, finished.get(index))}
+        for path in unwritten.values():
+            check_output(path, overwrite)
+        for index, path in unwritten.items():
+            self.folder = root / path.stem
+            if index not in finished:
+                note(f"Training {path.stem}")
+                finished[index] = saved.add(index, msgspec.json.encode(trainers[path]()).decode(), sync=True)
+            shutil.rmtree(self.folder, ignore_errors=True)
+            save_weights(path, msgspec.Raw(finished[index]), overwrite=overwrite)
+        shutil.rmtree(root, ignore_errors=True)
+
+
+def _holds(path: Path, json: str | None) -> bool:
+    return bool(json and path.is_file() and b"".join(path.read_bytes().split()) == b"".join(json.encode().split()))

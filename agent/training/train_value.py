@@ -48,6 +48,10 @@ def train_value(config: TrainingConfig, runner: SelfPlayRunner) -> ValueWeights 
     return weights
 
 
+def train_broad_value(config: TrainingConfig, runner: SelfPlayRunner) -> ValueWeights | None:
+    return train_value(config._replace(also=(), broad=True), runner)
+
+
 def fit_value(played: Sequence[Trajectories], seed: int) -> ValueWeights:
     """Fits a linear model, and then a network to its residuals."""
     decisions = Trajectories(*map(np.concatenate, zip(*played, strict=True)))

@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 from math import log, sqrt
-from typing import TYPE_CHECKING
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from crayonrails.arena.deals import by_deal, meetings
-from crayonrails.arena.intervals import FEWEST_DEALS, Interval, critical_value, degrees_of_freedom, share_interval
+from crayonrails.arena.intervals import MIN_DEALS, Interval, critical_value, degrees_of_freedom, share_interval
 from crayonrails.arena.play import GameRecord
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    Floats = NDArray[np.float64]
+Floats = NDArray[np.float64]
 
 ELO_SCALE = 400 / log(10)
 _FIRTH_ROUNDS = 5
-_LINK = 1e-3
-"""So small a win for each bot over each other changes no rating, but lets bots that never met be fitted."""
+_EPSILON = 1e-3
+"""Each bot gets this many wins over each other. No rating changes, but bots that never met can be fitted."""
 
 
 class Rating(Struct, frozen=True):
@@ -33,7 +30,7 @@ class Rating(Struct, frozen=True):
 
 
 def ratings(names: Sequence[str], records: Sequence[GameRecord], turn_limit: int) -> dict[str, Rating]:
-    """From the whole finishing order of each game."""
+    """Fits the ratings to the whole finishing order of each game."""
     if len(names) < 2:
         return {}
     scores = scores_by_deal(names, records)
@@ -45,10 +42,8 @@ def ratings(names: Sequence[str], records: Sequence[GameRecord], turn_limit: int
     }
 
 
-def scores_by_deal(names: Sequence[str], records: Sequence[GameRecord]) -> "Floats":
+def scores_by_deal(names: Sequence[str], records: Sequence[GameRecord]) -> Floats:
     """`[deal, a, b]` is how often a finished ahead of b, with a tie as half."""
-    import numpy as np
-
     deals, number = by_deal(records), {name: index for index, name in enumerate(names)}
     scores = np.zeros((len(deals), len(names), len(names)))
     for index, deal in enumerate(deals):
@@ -58,18 +53,17 @@ def scores_by_deal(names: Sequence[str], records: Sequence[GameRecord]) -> "Floa
     return scores
 
 
-def fit_strengths(totals: "Floats") -> "Floats":
-    """In log-odds, with mean 0, from each bot's total score against each other.
+def fit_strengths(totals: Floats) -> Floats:
+    """Takes each bot's total score against each other, and returns strengths in log-odds with mean 0.
 
-    Firth's correction adds drawn games, one fewer than there are bots, where the fit is least certain. That takes
-    out the bias of a short run, and keeps the rating of an unbeaten bot finite.
+    Firth's correction adds drawn games, one fewer than there are bots, where the fit is least certain. That removes the
+    bias of a short run, and keeps the rating of an unbeaten bot finite.
     """
     import choix
-    import numpy as np
 
     strengths, draws = None, (1 - np.eye(len(totals))) * 2 / len(totals)
     for _ in range(_FIRTH_ROUNDS):
-        adjusted = totals + draws / 2 + _LINK
+        adjusted = totals + draws / 2 + _EPSILON
         strengths = choix.ilsr_pairwise_dense(adjusted, initial_params=strengths, max_iter=100_000, tol=1e-4)
         draws = _leverages(_weights(adjusted, strengths))
     return np.asarray(strengths)
@@ -85,64 +79,53 @@ def _duel_intervals(names: Sequence[str], records: Sequence[GameRecord]) -> list
     return [(low, high), (-high, -low)]
 
 
-def _intervals(scores: "Floats", strengths: "Floats") -> list[Interval | None]:
-    """From the spread of the deals' pulls on the fit (a sandwich estimate)."""
-    import numpy as np
+def _intervals(scores: Floats, strengths: Floats) -> list[Interval | None]:
+    """A sandwich estimate, from the spread of the deals' influences on the fit."""
     from scipy.sparse.csgraph import connected_components
 
     totals, chance = scores.sum(axis=0), _chances(strengths)
-    draws = _leverages(_weights(totals + _LINK, strengths))
-    inverse = _inverse(_weights(totals + draws / 2 + _LINK, strengths))
+    draws = _leverages(_weights(totals + _EPSILON, strengths))
+    inverse = _inverse(_weights(totals + draws / 2 + _EPSILON, strengths))
     # Between these groups every game went one way. Such a gap has no upper bound, so it is taken as fixed.
     groups = connected_components(totals > 0, connection="strong")[1]
     together = groups == groups[:, None]
-    surprises = ((scores * chance.T - scores.transpose(0, 2, 1) * chance) * together).sum(axis=2)
-    pulls = (surprises - surprises.sum(axis=0) / max(len(scores), 1)) @ inverse
-    # The added draws leave some doubt when every deal had the same outcome.
-    doubt = np.diag(inverse @ _laplacian(_weights(draws * together / 2, strengths)) @ inverse)
+    residuals = ((scores * chance.T - scores.transpose(0, 2, 1) * chance) * together).sum(axis=2)
+    influences = (residuals - residuals.sum(axis=0) / max(len(scores), 1)) @ inverse
+    # The added draws leave some variance when every deal had the same outcome.
+    extra_variance = np.diag(inverse @ _laplacian(_weights(draws * together / 2, strengths)) @ inverse)
     intervals: list[Interval | None] = []
     for bot, strength in enumerate(strengths.tolist()):
         deals = int(np.count_nonzero(scores[:, bot].sum(axis=1) + scores[:, :, bot].sum(axis=1)))
-        if deals < FEWEST_DEALS or together[bot].sum() == 1:
+        if deals < MIN_DEALS or together[bot].sum() == 1:
             intervals.append(None)
             continue
-        squares = (pulls[:, bot] ** 2 * deals / (deals - 1)).tolist()
-        reach = critical_value(min(degrees_of_freedom(squares), deals - 1)) * sqrt(sum(squares) + doubt[bot])
-        intervals.append((strength - reach, strength + reach))
+        squares = (influences[:, bot] ** 2 * deals / (deals - 1)).tolist()
+        margin = critical_value(min(degrees_of_freedom(squares), deals - 1)) * sqrt(sum(squares) + extra_variance[bot])
+        intervals.append((strength - margin, strength + margin))
     return intervals
 
 
-def _chances(strengths: "Floats") -> "Floats":
+def _chances(strengths: Floats) -> Floats:
     """`[a, b]` is the chance that a finishes ahead of b."""
-    import numpy as np
-
-    chances: Floats = 1 / (1 + np.exp(strengths - strengths[:, None]))
-    return chances
+    return np.asarray(1 / (1 + np.exp(strengths - strengths[:, None])))
 
 
-def _weights(totals: "Floats", strengths: "Floats") -> "Floats":
+def _weights(totals: Floats, strengths: Floats) -> Floats:
     """The Fisher information in the games of each pair."""
     chance = _chances(strengths)
-    weights: Floats = (totals + totals.T) * chance * chance.T
-    return weights
+    return np.asarray((totals + totals.T) * chance * chance.T)
 
 
-def _laplacian(weights: "Floats") -> "Floats":
-    import numpy as np
-
-    matrix: Floats = np.diag(weights.sum(axis=1)) - weights
-    return matrix
+def _laplacian(weights: Floats) -> Floats:
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)
 
 
-def _inverse(weights: "Floats") -> "Floats":
-    """Of the information matrix. Only differences of strength count, so a constant is added to make it invertible."""
-    import numpy as np
-
+def _inverse(weights: Floats) -> Floats:
+    """Inverts the information matrix. Only differences of strength count, so a constant is added first."""
     return np.asarray(np.linalg.inv(_laplacian(weights) + 1), float)
 
 
-def _leverages(weights: "Floats") -> "Floats":
+def _leverages(weights: Floats) -> Floats:
     inverse = _inverse(weights)
     own = inverse.diagonal()
-    leverages: Floats = weights * (own + own[:, None] - 2 * inverse)
-    return leverages
+    return np.asarray(weights * (own + own[:, None] - 2 * inverse))

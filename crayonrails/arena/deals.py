@@ -19,7 +19,7 @@ def by_deal(records: Iterable[GameRecord]) -> list[Deal]:
 
 
 def meetings(deal: Deal) -> dict[tuple[str, str], list[float | None]]:
-    """For each two bots, in both orders, the first's score each time that they met: 1 ahead, 0.5 level, 0 behind.
+    """For each ordered pair of bots, the first's score in each meeting: 1 ahead, 0.5 level, 0 behind.
 
     Bots meet at a table, or by playing the deal solo. The score is None between losers whose places are not recorded.
     """
@@ -31,7 +31,7 @@ def meetings(deal: Deal) -> dict[tuple[str, str], list[float | None]]:
 
 
 def solo_games(deal: Deal) -> dict[str, list[GameRecord]]:
-    """By bot. A bot has several if the deal was played under several rules."""
+    """Each bot's solo games. There are several if the deal was played under several rules."""
     games = defaultdict(list)
     for game in deal:
         if len(game.players) == 1:

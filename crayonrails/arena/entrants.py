@@ -21,10 +21,10 @@ class Entrant(NamedTuple):
     name: str
     make: Callable[[], Bot]
     trusted: bool = False
-    """It neither hangs nor ends its process, so a small job may play it in the caller's."""
+    """Whether the bot never hangs or ends its process, so that a short run needs no workers."""
 
     def warm_up(self) -> set[str]:
-        """Returns the files that the bot's class has used, by their names in `file_use`."""
+        """Returns the files that the bot's class has used, named as in `file_use`."""
         with showing_failure(f"warming up {self.name}"):
             if isinstance(self.make, NamedBot):
                 cls = self.make.find().cls
@@ -39,7 +39,7 @@ class Entrant(NamedTuple):
 
 @dataclass(frozen=True)
 class NamedBot:
-    """Makes the bot of a name or `path.py:Class`. A file's class does not pickle, so each process finds it anew."""
+    """Makes a bot from a name or `path.py:Class`. A file's class does not pickle, so each process looks it up."""
 
     name: str
     folder: str
@@ -59,7 +59,7 @@ class NamedBot:
 
 
 def named_entrants(names: Sequence[str], budget: Budget = OWN_BUDGET) -> list[Entrant]:
-    """The bots that `--bots` would name. A repeated one is numbered: swift, swift-2."""
+    """Takes the names that `--bots` takes. A repeated name is numbered: swift, swift-2."""
     makers = [NamedBot(name, str(Path.cwd()), budget) for name in names]
     bots = [make.find() for make in makers]
     stock = {entry.value for entry in distribution("crayonrails").entry_points}
@@ -70,7 +70,7 @@ def named_entrants(names: Sequence[str], budget: Budget = OWN_BUDGET) -> list[En
 
 
 def warm_up_once(cls: type[Bot]) -> set[str]:
-    """Returns the files that it used. Another folder of weights needs warming up anew."""
+    """Returns the files that warming up used. It is repeated for another folder of weights."""
     return _warm_up(cls, os.environ.get(WEIGHTS_VARIABLE, ""))
 
 
@@ -84,7 +84,7 @@ def _warm_up(cls: type[Bot], weights: str) -> set[str]:
 
 @cache
 def _files_of(cls: type[Bot]) -> set[str]:
-    """Those of the class and its bases, to which `NamedBot.find` adds what importing it used."""
+    """The files of the class and its bases. `NamedBot.find` adds those that importing it used."""
     return _names(getattr(sys.modules.get(base.__module__), "__file__", None) for base in cls.__mro__)
 
 

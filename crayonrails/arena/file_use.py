@@ -1,4 +1,4 @@
-"""Which files a bot's code uses, as Python's audit events tell, and the digest of each as it was used.
+"""Finds the files that a bot's code uses, through Python's audit events, and takes their digests.
 
 A file is known by a name that is the same on every machine of a cluster:
 
@@ -26,10 +26,10 @@ from crayonrails.plugins import PluginGroup
 from crayonrails.system.digests import code_digest, file_digest
 
 Digests = dict[str, str]
-"""By the file's name."""
+"""Digests by file name."""
 
 WRITTEN = "written"
-"""In place of a digest: the bot writes this file, so it is an output and may change."""
+"""Stands for the digest of a file that the bot writes, which is an output and may change."""
 MISSING = "missing"
 
 _SYSTEM_FOLDERS = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")
@@ -66,13 +66,13 @@ def watching(names: set[str], *, in_game: bool = False) -> Iterator[None]:
 
 
 def as_used(names: Iterable[str]) -> Digests:
-    """As this process last used each, since it may play on from memory. One that is gone may have been done without."""
+    """The digests from when this process last used each file, since a bot may keep a file in memory."""
     found = {name: on_disk(name) for name in names}
     return {name: _as_used.get(name, now) if now != MISSING else now for name, now in found.items()}
 
 
 def as_loaded(name: str) -> str:
-    """As a process that started now would find it."""
+    """The digest that a process would find if it started now."""
     return WRITTEN if _as_used.get(name) == WRITTEN else on_disk(name)
 
 
@@ -90,7 +90,7 @@ def on_disk(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_of(absolute: str) -> str | None:
-    """None for a file that is no part of a bot."""
+    """Returns None for a file that is no part of a bot."""
     path = Path(absolute)
     if path.suffix in _NUMBA_CACHES or "__pycache__" in path.parts or path.parent.suffix.endswith("-info"):
         return None
@@ -121,7 +121,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 
 @cache
 def _packages() -> dict[str, Path]:
-    """The folder of each, or its file if it is a single module."""
+    """Each package's folder, or its file if it is a single module."""
     names = {"crayonrails", *BOTS.packages, *PluginGroup[object]("part").packages}
     specs = filter(None, map(find_spec, sorted(names)))
     return {spec.name: Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))) for spec in specs}

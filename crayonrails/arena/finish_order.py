@@ -12,35 +12,32 @@ from crayonrails.view import View
 
 class Finish(NamedTuple):
     place: int
-    """From 1. Players who are level share a place."""
+    """The first place is 1. Players who are level share a place."""
     cash_needed: int | None
-    """None for a player who could no longer win: one who resigned, or who was cut off from a major that it needed."""
+    """None for a player who resigned, or who was cut off from a major that it needed."""
 
 
 def finishes(game: GameState) -> list[Finish]:
-    """By seat. The winner is first, and those who resigned share the last place."""
-    position = game.position
-    keys: list[tuple[float, float]] = []
-    needs = []
-    need: int | None
-    for seat, player in enumerate(position.players):
-        short = position.cash_to_win + player.debt - player.cash
-        if seat == position.winner:
-            key, need = (-inf, 0.0), 0
-        elif player.resigned:
-            key, need = (inf, inf), None
-        # Sudden death goes to the richest, whatever the majors (R53).
-        elif (track := 0 if position.ending == "sudden_death" else _price_of_majors(game, seat)) is None:
-            key, need = (inf, short), None
-        else:
-            key, need = (short + track, 0), max(short + track, 0)
-        keys.append(key)
-        needs.append(need)
+    """Returns each seat's finish. The winner is first, and players who resigned share the last place."""
+    keys, needs = zip(*(_rank(game, seat) for seat in range(len(game.position.players))), strict=True)
     return [Finish(1 + sum(other < key for other in keys), need) for key, need in zip(keys, needs, strict=True)]
 
 
+def _rank(game: GameState, seat: int) -> tuple[tuple[float, float], int | None]:
+    """Returns a sort key and the cash needed."""
+    position, player = game.position, game.position.players[seat]
+    if seat == position.winner:
+        return (-inf, 0), 0
+    if player.resigned:
+        return (inf, inf), None
+    shortfall = position.cash_to_win + player.debt - player.cash
+    # Sudden death goes to the richest, whatever the majors (R53).
+    track = 0 if position.ending == "sudden_death" else _price_of_majors(game, seat)
+    return ((inf, shortfall), None) if track is None else ((shortfall + track, 0), max(shortfall + track, 0))
+
+
 def _price_of_majors(game: GameState, seat: int) -> int | None:
-    """Of the track that joins the majors still missing, the cheapest first. None if there is no way."""
+    """The price of joining the missing majors, the cheapest first. None if they cannot be joined."""
     board, track, price = game.board, game.track.copy(), 0
     while len(joined := track.joined_majors(board, seat)) < board.rules.majors_to_win:
         view = View(board, game.position, track, seat)

@@ -20,15 +20,14 @@ from crayonrails.system.console import plain_text
 from crayonrails.system.digests import digest
 from crayonrails.system.files import located
 
-USUAL_GAMES = 100
-USUAL_DEALS = 12
-"""A default run has at least so many games and so many deals."""
+_MIN_DEFAULT_GAMES = 100
+_MIN_DEFAULT_DEALS = 12
 
 Decks = Mapping[str, tuple[DeckCard, ...]]
 
 
 class Fixture(NamedTuple):
-    """All that decides one game."""
+    """Everything that decides one game."""
 
     game: int
     board: Board
@@ -39,7 +38,7 @@ class Fixture(NamedTuple):
 
     @property
     def deal(self) -> str:
-        """Equal for games that draw the same cards on the same board, whoever plays and under whichever rules."""
+        """An id that is equal for games with the same cards on the same board, whatever the bots and rules."""
         return digest([_board_digest(self.board), self.stacked or str(self.seed)])[:16]
 
 
@@ -49,7 +48,7 @@ def _board_digest(board: Board) -> str:
 
 
 def load_decks(folder: Path, board: Board) -> Decks:
-    """By the files' names, made plain text."""
+    """Returns the folder's decks by their file names, made printable."""
     paths = deck_files(folder)
     names = numbered(plain_text(path.name) for path in paths)
     return {name: load_deck(path, board) for name, path in zip(names, paths, strict=True)}
@@ -76,7 +75,9 @@ def schedule(
     if decks is None:
         check_table(board, seats, cards_in_play(board))
         games_a_deal = len(tables) * seats
-        games = games_a_deal * max(USUAL_DEALS, ceil(USUAL_GAMES / games_a_deal)) if games is None else games
+        games = (
+            games_a_deal * max(_MIN_DEFAULT_DEALS, ceil(_MIN_DEFAULT_GAMES / games_a_deal)) if games is None else games
+        )
     for name, cards in (decks or {}).items():
         with located(name):
             check_table(board, seats, cards_in_play(board, cards))

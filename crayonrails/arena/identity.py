@@ -1,4 +1,4 @@
-"""What a run's bots are made of, so that every game, on any worker and after resuming, is played by the same bots."""
+"""Checks that every game of a run, on any worker and after resuming, is played by the same bots."""
 
 import os
 from collections.abc import Iterable
@@ -11,11 +11,11 @@ from crayonrails.arena.file_use import MISSING, WRITTEN, Digests, as_loaded, on_
 from crayonrails.errors import BadInput
 from crayonrails.plugins import WEIGHTS_VARIABLE
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 class Environment(NamedTuple):
-    """What a worker takes over from the run's own process, and the `files` whose digests it must report."""
+    """What a worker takes over from the main process, and the `files` whose digests it must report."""
 
     folder: str
     weights: str
@@ -27,8 +27,8 @@ class Environment(NamedTuple):
             os.chdir(self.folder)
 
 
-class Identity:
-    """The digest of all the code and every file that the bots use. Making it warms the bots up in this process."""
+class RunIdentity:
+    """The digests of all the code and files that the bots use. Making it warms the bots up in this process."""
 
     def __init__(self, entrants: Iterable[Entrant]) -> None:
         self._folder, self._weights = str(Path.cwd()), os.environ.get(WEIGHTS_VARIABLE, "")
@@ -45,7 +45,7 @@ class Identity:
         return Environment(self._folder, self._weights, files)
 
     def check(self, used: Digests) -> None:
-        """Refuses a game that `used` other files than the run. A file that no game has used yet joins the identity."""
+        """Refuses a game that `used` other versions of the files. A file that is new to the run is added."""
         for name, found in used.items():
             if name not in self.files or (found == WRITTEN != self.files[name]):
                 self.files[name] = self._found_in_games[name] = WRITTEN if found == WRITTEN else self._at_start(name)
@@ -53,12 +53,12 @@ class Identity:
             raise BadInput(f"a game was played with a different {_listed(changed)} than the run began with")
 
     def take_new_files(self) -> Digests:
-        """Those that have joined the identity since the last call."""
+        """Returns the files that were added since the last call."""
         new, self._found_in_games = self._found_in_games, {}
         return new
 
     def resume(self, earlier: Digests) -> None:
-        """Refuses unless games that used the files `earlier` were played by these bots. A file may have moved."""
+        """Refuses a journal whose games used other files than these bots do. A file may have moved."""
         unused = _lacking(self.files, earlier)
         changed = _lacking(earlier, self.files) or [name for name in unused if on_disk(name) != earlier[name]]
         if changed:
@@ -74,7 +74,7 @@ class Identity:
 
 
 def _lacking(files: Digests, wanted: Digests) -> list[str]:
-    """The inputs among `wanted` that `files` does not hold, in any folder."""
+    """Returns the inputs among `wanted` that `files` does not hold in any folder."""
     held = {(PurePath(name).name, found) for name, found in files.items()}
     return [
         name
@@ -87,5 +87,5 @@ def _listed(names: list[str]) -> str:
     shown = [
         name if PurePath(name).name != name else f"release or code of the package {name}" for name in sorted(names)
     ]
-    more = len(shown) - _MOST_NAMED
-    return " and ".join(shown[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+    more = len(shown) - _MAX_NAMED
+    return " and ".join(shown[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -5,9 +5,8 @@ from math import fsum, inf, sqrt
 from statistics import fmean
 
 CONFIDENCE = 0.95
-FEWEST_DEALS = 10
-"""With fewer, no interval is given."""
-_FEWEST_DEGREES = 4
+MIN_DEALS = 10
+_MIN_DEGREES = 4
 _PRIOR = 0.2
 """In units of variance: about that of one evenly matched game."""
 
@@ -15,31 +14,31 @@ Interval = tuple[float, float]
 
 
 def critical_value(degrees: float) -> float:
-    """Of Student's t, two-sided."""
+    """The two-sided critical value of Student's t."""
     from scipy.special import stdtrit
 
     return float(stdtrit(degrees, (1 + CONFIDENCE) / 2))
 
 
 def degrees_of_freedom(squares: Sequence[float]) -> float:
-    """Satterthwaite's, for a variance that is the sum of these. It is low if a few deals make up most of the sum."""
+    """Satterthwaite's estimate for a variance that is the sum of `squares`. It is low if a few deals dominate."""
     mean = fmean(squares)
     scatter = fsum((each - mean) ** 2 for each in squares)
-    return max(2 * fsum(squares) ** 2 / scatter, _FEWEST_DEGREES) if scatter else len(squares) - 1
+    return max(2 * fsum(squares) ** 2 / scatter, _MIN_DEGREES) if scatter else len(squares) - 1
 
 
 def mean_interval(values: Sequence[float]) -> Interval | None:
-    """For the mean of one value from each deal."""
+    """The interval for the mean of one value from each deal."""
     return pooled_mean_interval([[value] for value in values])
 
 
 def pooled_mean_interval(deals: Sequence[Sequence[float]]) -> Interval | None:
-    """For the mean of all the values, given deal by deal. None if the deals do not vary, which shows no spread.
+    """The interval for the mean of values that are grouped by deal. None if the deals do not vary.
 
     It is Student's interval on a cluster-robust error, widened on the side of a long tail.
     """
     deals = [deal for deal in deals if deal]
-    if len(deals) < FEWEST_DEALS or len({fmean(deal) for deal in deals}) == 1:
+    if len(deals) < MIN_DEALS or len({fmean(deal) for deal in deals}) == 1:
         return None
     count = sum(map(len, deals))
     mean = fsum(map(fsum, deals)) / count
@@ -54,12 +53,9 @@ def pooled_mean_interval(deals: Sequence[Sequence[float]]) -> Interval | None:
 
 
 def share_interval(deals: Sequence[Sequence[float]]) -> Interval | None:
-    """For the mean of scores from 0 to 1, given deal by deal, such as a share of wins.
-
-    It is Wilson's interval, for the number of independent games that the deals are worth.
-    """
+    """Wilson's interval for the mean of scores from 0 to 1, at the effective sample size of their deals."""
     deals = [deal for deal in deals if deal]
-    if len(deals) < FEWEST_DEALS:
+    if len(deals) < MIN_DEALS:
         return None
     count = sum(map(len, deals))
     share = fsum(map(fsum, deals)) / count
@@ -69,6 +65,8 @@ def share_interval(deals: Sequence[Sequence[float]]) -> Interval | None:
     games = count * (count * share * (1 - share) + _PRIOR) / (fsum(squares) + _PRIOR * sweep)
     # However alike its games are, a deal is worth one game. That bound is no estimate, so it needs no t.
     at_least = count**2 / sum(len(deal) ** 2 for deal in deals)
-    pull = min(critical_value(degrees_of_freedom(squares)) ** 2 / games, critical_value(inf) ** 2 / at_least)
-    centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return (centre - reach) / (1 + pull) if share > 0 else 0.0, (centre + reach) / (1 + pull) if share < 1 else 1.0
+    shrinkage = min(critical_value(degrees_of_freedom(squares)) ** 2 / games, critical_value(inf) ** 2 / at_least)
+    centre, margin = share + shrinkage / 2, sqrt(shrinkage * share * (1 - share) + shrinkage**2 / 4)
+    return (centre - margin) / (1 + shrinkage) if share > 0 else 0.0, (centre + margin) / (
+        1 + shrinkage
+    ) if share < 1 else 1.0

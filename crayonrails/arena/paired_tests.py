@@ -1,4 +1,4 @@
-"""Paired tests of each two bots, deal by deal."""
+"""Paired tests between bots, deal by deal."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -15,7 +15,7 @@ Measure = Literal["wins", "turns"]
 
 
 class Comparison(Struct, frozen=True):
-    """`lead` is the first bot's mean lead a deal: in turns saved solo, or in wins, where finishing ahead is a win.
+    """`lead` is the first bot's mean lead in a deal: in turns for solo games, or else in finishing ahead.
 
     `better` names a bot if the signed-rank test's two-sided `p_value` is below 0.05.
     """
@@ -31,7 +31,7 @@ class Comparison(Struct, frozen=True):
 
 
 def comparisons(names: Sequence[str], records: Sequence[GameRecord], turn_limit: int) -> list[Comparison]:
-    """One for each two bots that met, or played a deal solo. An unwon solo game counts as `turn_limit` + 1 turns."""
+    """Compares each pair of bots that shared a deal. An unwon solo game counts as `turn_limit` + 1 turns."""
     deals = by_deal(records)
     met, solo = [meetings(deal) for deal in deals], [solo_games(deal) for deal in deals]
     all_solo = all(len(game.players) == 1 for game in records)
@@ -61,8 +61,8 @@ def _turns(games: list[GameRecord], turn_limit: int) -> float:
     return fmean(turn_limit + 1 if game.winner is None else game.turns for game in games)
 
 
-def _within(interval: Interval | None, most: float) -> Interval | None:
-    return interval and (max(interval[0], -most), min(interval[1], most))
+def _within(interval: Interval | None, limit: float) -> Interval | None:
+    return interval and (max(interval[0], -limit), min(interval[1], limit))
 
 
 def _known(scores: list[float | None]) -> list[float]:

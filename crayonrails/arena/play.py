@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from crayonrails.actions import Action, Cause, Resign
-from crayonrails.arena.entrants import Entrant, warm_up_once
+from crayonrails.arena.entrants import warm_up_once
 from crayonrails.arena.file_use import Digests, as_used, watching
 from crayonrails.arena.finish_order import Finish, finishes
 from crayonrails.arena.fixtures import Fixture
@@ -19,9 +19,11 @@ from crayonrails.log import Seat
 from crayonrails.match import Match, Standing
 from crayonrails.view import View
 
+_OnCall = Callable[[int, int], None]
+
 
 class SeatRecord(Struct, frozen=True):
-    """`failure` tells why the bot forfeited, if it did. `place` and `cash_needed` are those of a `Finish`."""
+    """`failure` says why the bot forfeited, if it did. `place` and `cash_needed` are as in `Finish`."""
 
     name: str
     cash: int
@@ -52,7 +54,7 @@ class GameRecord(Struct, frozen=True, omit_defaults=True):
 
     @property
     def won_by_play(self) -> bool:
-        """Not by every rival's resigning, which says nothing of how long a win takes."""
+        """False if every rival resigned, which says nothing of how long a win takes."""
         return self.winner is not None and self.ending != "last_player"
 
 
@@ -64,46 +66,33 @@ class Crash(NamedTuple):
     cause: Cause = "error"
 
 
-class Played(NamedTuple):
+class PlayedGame(NamedTuple):
     record: GameRecord
     files: Digests
-    """What the process that played it has of the bots' files."""
+    """The digests of the bots' files, as the process that played the game saw them."""
 
 
 def play_fixture(
-    fixture: Fixture,
-    files: Iterable[str],
-    keep_log: bool,
-    crashes: Mapping[int, Crash] | None = None,
-    on_call: Callable[[int, int], None] = lambda seat, call: None,
-) -> Played:
-    """`files` are the bots' known files, `crashes` are by seat, and `on_call` runs before each call into a bot."""
+    fixture: Fixture, files: Iterable[str], keep_log: bool, crashes: Mapping[int, Crash], on_call: _OnCall
+) -> PlayedGame:
+    """`files` are the bots' known files, `crashes` are by seat, and `on_call(seat, call)` precedes each bot call."""
     reasons, log = (ReasonBuffer(), io.StringIO()) if keep_log else (None, None)
     with watching(used := set(files), in_game=True):
-        contestants = [
-            _Contestant(entrant, fixture.seed, seat, (crashes or {}).get(seat), on_call, reasons)
-            for seat, entrant in enumerate(fixture.seats)
-        ]
         seats = [Seat(entrant.name, entrant.name) for entrant in fixture.seats]
+        contestants = [_Contestant(fixture, seat, crashes.get(seat), on_call, reasons) for seat in range(len(seats))]
         match = Match.begin(fixture.board, seats, fixture.seed, fixture.stacked, log)
         drive(match, [contestant.decide for contestant in contestants], reasons)
         result = match.result()
         players = tuple(map(_Contestant.record, contestants, result.players, finishes(match.game)))
     outcome = result.winner, result.turns, result.ending, players, log.getvalue() if log else None
-    return Played(GameRecord(fixture.game, fixture.seed, fixture.deck, *outcome, fixture.deal), as_used(used))
+    return PlayedGame(GameRecord(fixture.game, fixture.seed, fixture.deck, *outcome, fixture.deal), as_used(used))
 
 
 class _Contestant:
     """A seat's driver, which also resigns for a bot that cannot be made or that is about to crash."""
 
     def __init__(
-        self,
-        entrant: Entrant,
-        seed: int,
-        seat: int,
-        crash: Crash | None,
-        on_call: Callable[[int, int], None],
-        reasons: ReasonBuffer | None,
+        self, fixture: Fixture, seat: int, crash: Crash | None, on_call: _OnCall, reasons: ReasonBuffer | None
     ) -> None:
         self._seat, self._crash, self._on_call = seat, crash, on_call
         self._calls = 0
@@ -112,7 +101,7 @@ class _Contestant:
         self._cause: Cause = "error"
         if self._may_call():
             try:
-                bot = seated(entrant.make(), seed, seat)
+                bot = seated(fixture.seats[seat].make(), fixture.seed, seat)
                 warm_up_once(type(bot))
                 self._driver = Driver(reasons.listen_to(bot) if reasons else bot)
             except (Exception, SystemExit) as error:

@@ -1,4 +1,4 @@
-"""A report as a picture: each bot's rating, and the turns that its wins took."""
+"""Plots each bot's rating, and the turns that its wins took."""
 
 import io
 from pathlib import Path

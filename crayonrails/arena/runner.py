@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 
 from crayonrails.arena.entrants import NamedBot
 from crayonrails.arena.fixtures import Fixture
-from crayonrails.arena.identity import Environment, Identity
-from crayonrails.arena.play import Crash, GameRecord, Played, play_fixture
+from crayonrails.arena.identity import Environment, RunIdentity
+from crayonrails.arena.play import Crash, GameRecord, PlayedGame, play_fixture
 from crayonrails.errors import BadInput
 from crayonrails.pool import Pool
 from crayonrails.pool.watchdog import NO_MARK, Watchdog
@@ -20,7 +20,7 @@ _MIN_POOL_SECONDS = 4.0
 """Less work than this is done sooner in this process than in workers that have yet to start."""
 
 
-class Arena:
+class Arena(AbstractContextManager["Arena"]):
     """Plays fixtures in `workers` processes or on a Dask `scheduler`. The workers live until the `with` block ends.
 
     With 0 workers it plays in this process. With None it uses every core, except for a short run of trusted bots.
@@ -31,9 +31,6 @@ class Arena:
     ) -> None:
         self._pool, self._stall_seconds, self._on_cluster = Pool(workers, scheduler), stall_seconds, bool(scheduler)
         self._may_stay_here = workers is None and not scheduler
-
-    def __enter__(self) -> "Arena":
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -47,7 +44,7 @@ class Arena:
         return [records[index] for index in range(len(fixtures))]
 
     def as_played(
-        self, fixtures: Sequence[Fixture], keep_logs: bool = False, identity: Identity | None = None
+        self, fixtures: Sequence[Fixture], keep_logs: bool = False, identity: RunIdentity | None = None
     ) -> Iterator[tuple[int, GameRecord]]:
         """Yields each fixture's index and record as its game ends. Raises `BadInput` if a bot's files change.
 
@@ -55,7 +52,7 @@ class Arena:
         """
         entrants = [entrant for fixture in fixtures for entrant in fixture.seats]
         # This warms the bots up, so that the workers find their kernels in the cache.
-        identity = identity or Identity(entrants)
+        identity = identity or RunIdentity(entrants)
         self._may_stay_here &= all(entrant.trusted for entrant in entrants)
         place = located("on a worker of the cluster") if self._on_cluster else nullcontext()
         with place, closing(self._games(fixtures, identity, keep_logs)) as games:
@@ -64,14 +61,15 @@ class Arena:
                 yield index, played.record
 
     def _games(
-        self, fixtures: Sequence[Fixture], identity: Identity, keep_logs: bool
-    ) -> Generator[tuple[int, Played], None, None]:
+        self, fixtures: Sequence[Fixture], identity: RunIdentity, keep_logs: bool
+    ) -> Generator[tuple[int, PlayedGame], None, None]:
         started, played, pace = time.monotonic(), 0, _QUICK_GAME_SECONDS
         while left := len(fixtures) - played:
             self._may_stay_here &= min(left, self._pool.size) == 1 or left * pace < _MIN_POOL_SECONDS
             if not (self._pool.in_process or self._may_stay_here):
                 break
-            yield played, play_fixture(fixtures[played], identity.environment(fixtures[played].seats).files, keep_logs)
+            files = identity.environment(fixtures[played].seats).files
+            yield played, play_fixture(fixtures[played], files, keep_logs, {}, lambda seat, call: None)
             played += 1
             pace = (time.monotonic() - started) / played
         jobs = (
@@ -81,7 +79,7 @@ class Arena:
         yield from self._pool.as_completed(enumerate(jobs, played))
 
 
-def _play_in_worker(fixture: Fixture, environment: Environment, keep_log: bool, stall_seconds: float) -> Played:
+def _play_in_worker(fixture: Fixture, environment: Environment, keep_log: bool, stall_seconds: float) -> PlayedGame:
     """A bot that brought down an earlier try at this game resigns at the fatal call."""
 
     def limit(call: int) -> float:

@@ -1,10 +1,10 @@
-"""A report as text for a person, and as CSV."""
+"""Formats a report as text and as CSV."""
 
 import csv
 import io
 
 from crayonrails.arena.deals import by_deal
-from crayonrails.arena.intervals import FEWEST_DEALS, Interval
+from crayonrails.arena.intervals import MIN_DEALS, Interval
 from crayonrails.arena.paired_tests import Comparison
 from crayonrails.arena.report import Report
 from crayonrails.system.console import plain_text, print_table, say
@@ -16,7 +16,7 @@ _CSV_HEADINGS = (
 
 def print_report(report: Report) -> None:
     deals = len(by_deal(report.results))
-    intervals = "Intervals are 95%" if deals >= FEWEST_DEALS else f"An interval takes {FEWEST_DEALS} deals"
+    intervals = "Intervals are 95%" if deals >= MIN_DEALS else f"An interval takes {MIN_DEALS} deals"
     say(f"Games: {report.games}. Deals: {deals}. Unfinished: {report.unfinished}. {intervals}.")
     rows = [
         (

@@ -1,9 +1,8 @@
-"""`arena`."""
+"""The `arena` command."""
 
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -21,9 +20,6 @@ from crayonrails.cli.options import (
 )
 from crayonrails.errors import BadInput
 from crayonrails.system.console import note, print_json, progress
-
-if TYPE_CHECKING:
-    from crayonrails.arena.report import Report
 
 MAX_GAMES = 1_000_000
 
@@ -81,13 +77,13 @@ def arena(
 ) -> None:
     """Play many games between bots, and rank them."""
     from crayonrails.arena import Arena, load_decks, named_entrants, schedule
-    from crayonrails.arena.identity import Identity
-    from crayonrails.arena.journal import Journal
-    from crayonrails.arena.recorder import Keeper
+    from crayonrails.arena.identity import RunIdentity
+    from crayonrails.arena.recorder import Journal, Recorder
     from crayonrails.arena.report import Report
     from crayonrails.arena.runner import STALL_SECONDS
-    from crayonrails.arena.tables import print_report
+    from crayonrails.arena.tables import as_csv, print_report
     from crayonrails.bot import Budget
+    from crayonrails.system.atomic import write_output
 
     check_one_place_to_play(workers, scheduler)
     _check_outputs(csv_path, plot_path, journal_path, force)
@@ -108,18 +104,23 @@ def arena(
             "--seats or --gauntlet": (len(fixtures[0].seats), gauntlet),
         }
         with Arena(workers, stall_seconds or STALL_SECONDS, scheduler) as runner:
-            identity = Identity(entrants)
+            identity = RunIdentity(entrants)
             journal = Journal(journal_path, settings, identity) if journal_path else None
-            keeper = Keeper([fixtures[only - 1]] if only else fixtures, journal, log_folder, force)
-            if keeper.records:
-                note(f"resuming: {len(keeper.records)} played, {len(keeper.pending)} to play")
-            with progress("games", len(keeper.pending)) as advance:
-                for _, record in runner.as_played(keeper.pending, log_folder is not None, identity):
-                    keeper.keep(record)
+            recorder = Recorder([fixtures[only - 1]] if only else fixtures, journal, log_folder, force)
+            if recorder.records:
+                note(f"resuming: {len(recorder.records)} played, {len(recorder.pending)} to play")
+            with progress("games", len(recorder.pending)) as advance:
+                for _, record in runner.as_played(recorder.pending, log_folder is not None, identity):
+                    recorder.add(record)
                     advance()
-    report = Report.of([entrant.name for entrant in entrants], keeper.records, board.rules.turn_limit)
+    report = Report.of([entrant.name for entrant in entrants], recorder.records, board.rules.turn_limit)
     (print_json if as_json else print_report)(report)
-    _write_outputs(report, csv_path, plot_path, force)
+    if csv_path:
+        write_output(csv_path, as_csv(report), overwrite=force)
+    if plot_path:
+        from crayonrails.arena.plot import as_picture
+
+        write_output(plot_path, as_picture(report, plot_path.suffix), overwrite=force)
 
 
 def _check_outputs(csv_path: Path | None, plot_path: Path | None, journal_path: Path | None, force: bool) -> None:
@@ -135,18 +136,6 @@ def _check_outputs(csv_path: Path | None, plot_path: Path | None, journal_path: 
         check_output(plot_path, force)
     if csv_path:
         check_output(csv_path, force)
-
-
-def _write_outputs(report: "Report", csv_path: Path | None, plot_path: Path | None, force: bool) -> None:
-    from crayonrails.arena.tables import as_csv
-    from crayonrails.system.atomic import write_output
-
-    if csv_path:
-        write_output(csv_path, as_csv(report), overwrite=force)
-    if plot_path:
-        from crayonrails.arena.plot import as_picture
-
-        write_output(plot_path, as_picture(report, plot_path.suffix), overwrite=force)
 
 
 COMMANDS: list[click.Command] = [arena]

@@ -9,11 +9,10 @@ import msgspec
 from msgspec import Struct
 
 from agent.models.store import weights_path
-from agent.papers.neural.dataset import Answer, examples
-from agent.papers.neural.fit import DEFAULT_THRESHOLD, fit
+from agent.papers.neural.chooser import Answer
 from agent.papers.neural.from_logs import histories
 from agent.papers.neural.service.messages import Trial
-from agent.papers.neural.train import neural_with
+from agent.papers.neural.train import DEFAULT_THRESHOLD, examples, fit, neural_with
 from agent.papers.neural.weights import NeuralWeights, read_weights
 from agent.training.boards import varied_board
 from agent.training.self_play import batches

@@ -74,3 +74,20 @@ def test_tuning_finds_the_best_parameters_through_the_noise_of_the_deals():
         ]
 
     assert tune(play, {"a": 1.0, "b": 2.0}, 3200, 0, SelfPlayRunner()) == pytest.approx({"a": 1, "b": -4}, abs=0.3)
+
+
+def test_tuning_that_is_cut_short_resumes_to_the_same_parameters(tmp_path):
+    deals = []
+
+    def play(candidates, deal):
+        deals.append(deal)
+        if len(deals) == 6:
+            raise KeyboardInterrupt
+        return [round(50 + 9 * (each["a"] - deal / 9) ** 2) for each in candidates]
+
+    (runner := SelfPlayRunner()).folder = tmp_path
+    with pytest.raises(KeyboardInterrupt):
+        tune(play, {"a": 1.0}, 288, 0, runner)
+    resumed = tune(play, {"a": 1.0}, 288, 0, runner)
+    assert deals == [0, 1, 2, 3, 4, 5, 5, 6, 7, 8]
+    assert resumed == tune(play, {"a": 1.0}, 288, 0, SelfPlayRunner())

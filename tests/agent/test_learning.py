@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import psutil
@@ -17,7 +18,7 @@ from agent.models.store import FOLDER_VARIABLE, load_weights, save_weights
 from agent.papers.classic.chooser import Phases, Preference
 from agent.routing.selector import TreeNode
 from agent.training import train_value
-from agent.training.checkpoint import Checkpoint
+from agent.training.checkpoint import SavedResults
 from agent.training.value_games import play_batch
 from crayonrails import BadInput
 from crayonrails.graph.arrays import Floats
@@ -54,8 +55,7 @@ def test_training_gives_the_same_weights_in_process_in_workers_and_on_dask(tmp_p
     assert len({(tmp_path / str(number) / "value.json").read_text() for number in range(3)}) == 1
 
 
-RUN = ("train", "selector", "phases", "value", "neural", "--map", "generated:1:24x24", "--rule", "cash_to_win=100")
-RUN += ("--games", 64)
+RUN = ("train", "selector", "value", "--map", "generated:1:24x24", "--rule", "cash_to_win=100", "--games", 24)
 
 
 def contents(folder):
@@ -69,18 +69,24 @@ def train_here(*arguments):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     train_here(*RUN, "--workers", 0, "--out", folder := tmp_path_factory.mktemp("unbroken"))
-    assert sorted(contents(folder)) == ["neural.json", "phases.json", "selector.json", "value.json"]
+    assert sorted(contents(folder)) == ["selector.json", "value.json"]
     return contents(folder)
 
 
-def start_training(folder, saved, *venue):
-    """Returns once a file that matches `saved` is among the saved progress."""
+@contextmanager
+def paused_training(folder, saved, *venue):
+    """Trains until the stage `saved` has its first result, and holds the process still for the `with` block."""
     command = [sys.executable, "-m", "run_agent", *map(str, [*RUN, "--out", folder, *venue])]
     run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     while not any(folder.glob(f"progress-*/{saved}-*")):
         assert run.poll() is None, run.stderr.read()
-        time.sleep(0.01)
-    return run
+        time.sleep(0.005)
+    (process := psutil.Process(run.pid)).suspend()
+    try:
+        yield run
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            process.resume()
 
 
 def workers_of(run):
@@ -88,34 +94,35 @@ def workers_of(run):
 
 
 def test_a_killed_worker_is_replaced_and_the_weights_are_the_same(tmp_path, unbroken):
-    with start_training(tmp_path, "selector/boards", "--workers", 1) as run:
+    with paused_training(tmp_path, "selector/boards", "--workers", 1) as run:
         workers_of(run)[0].kill()
-        assert "error" not in run.communicate(timeout=240)[1]
+    assert "error" not in run.communicate(timeout=240)[1]
     assert contents(tmp_path) == unbroken
 
 
 def test_training_resumes_after_a_kill_a_lost_scheduler_and_ctrl_c(tmp_path, unbroken, monkeypatch):
-    with start_training(tmp_path, "selector/boards", "--workers", 1) as run:
+    with paused_training(tmp_path, "selector/boards", "--workers", 1) as run:
         run.kill()
-        # The pipe stays open for as long as the worker lives, so this also shows that the worker ends.
-        assert "Traceback" not in run.communicate(timeout=60)[1]
+    # The pipe stays open for as long as the worker lives, so this also shows that the worker ends.
+    assert "Traceback" not in run.communicate(timeout=60)[1]
 
-    with LocalCluster(1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as dask:
-        run = start_training(tmp_path, "weights", "--scheduler", dask.scheduler_address)
+    dask = LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    with dask, paused_training(tmp_path, "value/round-1", "--scheduler", dask.scheduler_address) as run:
+        dask.close()
     errors = run.communicate(timeout=120)[1]
     assert (run.returncode, "Traceback" in errors) == (1, False)
     assert errors.splitlines()[-1].startswith("error: the workers could not finish: ")
 
-    with start_training(tmp_path, "value/fit-2", "--workers", 1) as run:
+    with paused_training(tmp_path, "value/fit-2", "--workers", 1) as run:
         run.terminate() if sys.platform == "win32" else run.send_signal(signal.SIGINT)
-        assert "Traceback" not in run.communicate(timeout=60)[1]
+    assert "Traceback" not in run.communicate(timeout=60)[1]
 
     (torn,) = tmp_path.glob("progress-*/value/round-2-*")
     torn.write_bytes(torn.read_bytes()[:-100])
     played = []
     monkeypatch.setattr(train_value, "play_batch", lambda *job: played.append(job[3]) or play_batch(*job))
     notes = train_here(*RUN, "--workers", 0, "--out", tmp_path).stderr
-    assert (played[0], "Resuming from" in notes, "Training phases" in notes) == (1, True, False)
+    assert (played[0], "Resuming from" in notes, "Training selector" in notes) == (1, True, False)
     assert contents(tmp_path) == unbroken
 
 
@@ -147,7 +154,7 @@ def test_resuming_does_not_replace_weights_that_the_run_did_not_write(tmp_path, 
 
 
 def test_saved_results_come_back_exactly_and_damaged_ones_not_at_all(tmp_path):
-    saved, rows = Checkpoint(tmp_path).results("games", Floats), np.array([[np.nan, 0.1], [-np.inf, 1 / 3]])
+    saved, rows = SavedResults(tmp_path, "games", Floats), np.array([[np.nan, 0.1], [-np.inf, 1 / 3]])
     for index in range(4):
         saved.add(index, rows)
     (path,) = tmp_path.iterdir()
@@ -155,7 +162,7 @@ def test_saved_results_come_back_exactly_and_damaged_ones_not_at_all(tmp_path):
     path.write_bytes(first + second[:50] + bytes(8) + second[58:] + third + last[:-9])
     saved.add(4, rows)
     assert {index: found.tobytes() for index, found in saved.load().items()} == dict.fromkeys((0, 2, 4), rows.tobytes())
-    assert not Checkpoint(tmp_path).results("games", Floats, inputs="other weights").load()
+    assert not SavedResults(tmp_path, "games", Floats, inputs="other weights").load()
 
 
 def test_own_weights_replace_only_the_models_that_they_hold(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster, Scheduler
 from agent.models.store import FOLDER_VARIABLE
 from crayonrails import BadInput, CrayonError, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
-from crayonrails.arena.identity import Identity
+from crayonrails.arena.identity import RunIdentity
 from crayonrails.pool import cluster as clustering
 from tests.arena.support import COMMAND, SMALL, bot, other_weights, report, run_apart, untimed
 from tests.staging import tiny_board
@@ -80,7 +80,7 @@ def test_the_workers_play_the_weights_that_the_run_names(address, tmp_path, monk
 def test_a_worker_whose_copy_of_a_bot_differs_stops_the_run(address, tmp_path):
     (path := tmp_path / "mine.py").write_text("from tests.arena.bots import Idle")
     entrants = named_entrants([f"{path}:Idle"])
-    identity = Identity(entrants)
+    identity = RunIdentity(entrants)
     path.write_text("from tests.arena.bots import Careless as Idle")
     with Arena(scheduler=address) as cluster, pytest.raises(BadInput, match=r"on a worker .* different .*mine\.py"):
         next(cluster.as_played(schedule(tiny_board(), entrants, 1), identity=identity))

@@ -6,8 +6,7 @@ from functools import cache
 import msgspec
 
 from agent.papers.neural.offers import INPUTS
-from agent.papers.neural.phases import PHASES
-from agent.papers.neural.weights import NeuralWeights, untrained
+from agent.papers.neural.weights import PHASES, NeuralWeights, untrained
 from agent.parts.choosers import Tours
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.planning_bot import PlanningBot

@@ -9,13 +9,11 @@ from scipy.optimize import check_grad
 
 from agent.models.store import SHIPPED
 from agent.papers.neural.bot import Neural, NeuralStrategy
-from agent.papers.neural.dataset import Answer, History, examples
-from agent.papers.neural.fit import CrossEntropy, fit
+from agent.papers.neural.chooser import Answer, History
 from agent.papers.neural.from_logs import histories
 from agent.papers.neural.offers import OptionSet
-from agent.papers.neural.phases import PHASES
-from agent.papers.neural.train import WithWeights, generations, neural_with
-from agent.papers.neural.weights import INPUTS, Perceptron, read_weights, untrained
+from agent.papers.neural.train import CrossEntropy, WithWeights, examples, fit, generations, neural_with
+from agent.papers.neural.weights import INPUTS, PHASES, Perceptron, read_weights, untrained
 from agent.parts.choosers import Tours
 from agent.training.boards import TrainingConfig
 from agent.training.self_play import SelfPlayRunner

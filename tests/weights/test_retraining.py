@@ -3,10 +3,10 @@ import asyncio
 import msgspec
 import pytest
 
-from agent.papers.neural.fit import DEFAULT_THRESHOLD
 from agent.papers.neural.service.client import list_versions, upload_logs
 from agent.papers.neural.service.fetch import fetch_weights
 from agent.papers.neural.service.messages import ServiceLimits, Trial
+from agent.papers.neural.train import DEFAULT_THRESHOLD
 from crayonrails import BadInput
 from server_stub.weights import trainer
 from server_stub.weights.store import WeightsStore

@@ -12,10 +12,8 @@ from random import Random
 import numpy as np
 
 from agent.bots.stock import Plain
-from agent.papers.neural.dataset import History
+from agent.papers.neural.chooser import History, PhaseTracker, StrategyLayer
 from agent.papers.neural.offers import OptionSet
-from agent.papers.neural.phases import PhaseTracker
-from agent.papers.neural.strategy import StrategyLayer
 from agent.papers.neural.weights import INPUTS
 from agent.parts.choosers import Tours
 from agent.parts.part import assemble
@@ -91,10 +89,10 @@ def histories(log: Log) -> list[History]:
         reader.history(end.round if player.goal_met else None, seat == end.winner)
         for seat, (reader, player) in enumerate(zip(readers, end.players, strict=True))
     ]
-    if len(found) == 1:
-        baseline = _baseline(game.board, log, end.round)
-        return [found[0]._replace(won=found[0].won and not baseline.won), baseline]
-    return found
+    if len(found) > 1:
+        return found
+    baseline = _baseline(game.board, log, end.round)
+    return [found[0]._replace(won=found[0].won and not baseline.won), baseline]
 
 
 class _Baseline(Plain):
@@ -110,13 +108,12 @@ class _Baseline(Plain):
 def _baseline(board: Board, log: Log, to_beat: int) -> History:
     """`plain` draws the player's cards in their order, and then the others. Its own answers are not used."""
     events = chain(log.header.deal, *(entry.events for _, entry in log.entries))
-    drawn = [event.card for event in events if isinstance(event, Drew | EventDrawn) and event.card is not None]
     unseen = Counter(cards_in_play(board, log.header.cards))
     stacked: list[DeckCard] = []
-    for card in drawn:
-        if unseen[card] > 0:
-            unseen[card] -= 1
-            stacked.append(card)
+    for event in events:
+        if isinstance(event, Drew | EventDrawn) and event.card is not None and unseen[event.card] > 0:
+            unseen[event.card] -= 1
+            stacked.append(event.card)
     others = list(unseen.elements())
     Random(0).shuffle(others)
     bot = _Baseline()

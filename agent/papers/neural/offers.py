@@ -25,6 +25,11 @@ class OptionSet(NamedTuple):
     """Indexes of trains in the rules, amounts to spend on track, or indexes of cities."""
     rows: Floats
 
+    @property
+    def may_decline(self) -> bool:
+        """Whether the first option is to do nothing. That option has no row, and a score of 0."""
+        return self.question != "major"
+
 
 def upgrades(chooser: Chooser, view: View, plan: Plan) -> OptionSet:
     """Offers the present train, and each upgrade that leaves the tour funded."""

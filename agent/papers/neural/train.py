@@ -1,16 +1,26 @@
 """Trains `neural` by self-play: in each generation the networks explore, and then imitate whoever did best."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 
+import numpy as np
+from scipy.optimize import minimize
+
 from agent.bots.stock import Plain
-from agent.papers.neural.chooser import NeuralChooser
-from agent.papers.neural.dataset import Answer, History, examples
-from agent.papers.neural.fit import fit
-from agent.papers.neural.strategy import StrategyLayer
-from agent.papers.neural.weights import INPUTS, NeuralWeights, untrained
+from agent.papers.neural.chooser import Answer, History, NeuralChooser, StrategyLayer
+from agent.papers.neural.weights import (
+    INPUTS,
+    PHASES,
+    NetworkWeights,
+    NeuralWeights,
+    Perceptron,
+    Phase,
+    Question,
+    untrained,
+)
 from agent.parts.choosers import Tours
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Assembly, Part
@@ -19,6 +29,7 @@ from agent.parts.routers import AStar
 from agent.training.boards import TrainingConfig, seats_for
 from agent.training.self_play import Episode, SelfPlayRunner, batches, play_table
 from crayonrails import Board
+from crayonrails.graph.arrays import Floats
 from crayonrails.referee.deck import random_stream
 
 RIVALS = 4
@@ -27,6 +38,10 @@ _MAX_GENERATIONS = 12
 _TABLE_EVERY = 10
 """Every tenth contest is a game at one table. The others are solo races on one deal, where luck counts for less."""
 _QUICK_PARTS = AStar(), SparesByPayout(), Tours({"kept_tours": 16, "kept_winners": 6, "styles": []})
+DEFAULT_THRESHOLD = 1e-3
+_L2_PULL = 2.0
+"""The weight of an L2 penalty towards the previous weights, which stand for all the earlier examples."""
+_MAX_STEPS = 500
 
 
 class WithWeights(Part, frozen=True):
@@ -82,3 +97,62 @@ def _contest(board: Board, weights: NeuralWeights, seed: int, number: int) -> li
 def _history(episode: Episode, won: bool) -> History:
     assert isinstance(episode.chooser, StrategyLayer)
     return episode.chooser.history(episode.turns if episode.goal_met else None, won)
+
+
+def examples(rivals: Sequence[History]) -> list[Answer]:
+    """Returns all of a winner's answers, and a loser's in a phase that it finished sooner than everyone else."""
+    winners = [history for history in rivals if history.won]
+    chosen = [answer for history in winners for answer in history.answers]
+    for phase in PHASES:
+        to_beat = min((history.turns.get(phase, 0) for history in winners), default=0)
+        quickest = min(rivals, key=lambda history: history.turns.get(phase, to_beat))
+        if quickest.turns.get(phase, to_beat) < to_beat:
+            chosen += [answer for answer in quickest.answers if answer.phase == phase]
+    return chosen
+
+
+def fit(weights: NeuralWeights, answers: Sequence[Answer], threshold: float = DEFAULT_THRESHOLD) -> NeuralWeights:
+    """Each network has its own thread, and stops when no component of its mean gradient is above `threshold`."""
+
+    def fitted(phase: Phase, question: Question) -> NetworkWeights:
+        own = [answer for answer in answers if (answer.phase, answer.offer.question) == (phase, question)]
+        layers = weights.networks[phase][question]
+        return _descend(Perceptron.of(layers), own, threshold).as_weights(layers.inputs) if own else layers
+
+    with ThreadPoolExecutor(len(PHASES) * len(INPUTS)) as threads:
+        jobs = {phase: {question: threads.submit(fitted, phase, question) for question in INPUTS} for phase in PHASES}
+    return NeuralWeights(1, {phase: {name: job.result() for name, job in each.items()} for phase, each in jobs.items()})
+
+
+class CrossEntropy:
+    """The loss of the options taken, under a softmax over the scores of each question's options."""
+
+    def __init__(self, answers: Sequence[Answer]) -> None:
+        self._declines = float(answers[0].offer.may_decline)
+        self._rows = np.concatenate([answer.offer.rows for answer in answers])
+        self._counts = np.array([len(answer.offer.rows) for answer in answers])
+        self._starts = self._counts.cumsum() - self._counts
+        row_taken = np.array([answer.taken for answer in answers]) - int(self._declines)
+        self._taken = np.zeros(len(self._rows))
+        self._taken[(self._starts + row_taken)[row_taken >= 0]] = 1
+
+    def __call__(self, network: Perceptron) -> tuple[float, Floats]:
+        """Returns the total loss, and its gradient by the flattened weights."""
+        scores = network.scores(self._rows)
+        totals = np.logaddexp.reduceat(scores, self._starts)
+        if self._declines:
+            totals = np.logaddexp(totals, 0.0)
+        errors = np.exp(scores - totals.repeat(self._counts)) - self._taken
+        return float(totals.sum() - scores @ self._taken), network.gradient(self._rows, errors).flat()
+
+
+def _descend(network: Perceptron, answers: Sequence[Answer], threshold: float) -> Perceptron:
+    start, loss = network.flat(), CrossEntropy(answers)
+
+    def objective(flat: Floats) -> tuple[float, Floats]:
+        total, gradient = loss(network.unflatten(flat))
+        drift = flat - start
+        return float(total + _L2_PULL / 2 * drift @ drift) / len(answers), (gradient + _L2_PULL * drift) / len(answers)
+
+    options = {"gtol": threshold, "ftol": 0, "maxiter": _MAX_STEPS}
+    return network.unflatten(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)

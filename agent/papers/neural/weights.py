@@ -1,26 +1,22 @@
 """The networks, one for each phase and question, and their weights file (format 1)."""
 
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Meta, Struct
 
-from agent.papers.neural.phases import PHASES, Phase
 from crayonrails.graph.arrays import Floats
 from crayonrails.system.files import read_json
 
+Phase = Literal["early", "middle", "late"]
+PHASES: tuple[Phase, ...] = get_args(Phase)
 Question = Literal["upgrade", "invest", "major"]
-
 INPUTS: dict[Question, tuple[str, ...]] = {
     "upgrade": ("faster", "roomier", "upgraded", "delay", "cash", "reserve", "progress"),
     "invest": ("amount", "for_the_tour", "upgraded", "cash", "progress", "joining", "pressure", "crowding"),
     "major": ("price", "detour", "coverage", "in_hand", "rivals"),
 }
-
-MAY_DECLINE: tuple[Question, ...] = ("upgrade", "invest")
-"""The first option of these questions is to do nothing. It has no inputs, and a score of 0."""
-
 MAX_WEIGHTS_BYTES = 2**20
 _HIDDEN = 4
 _DECIMALS = 4
@@ -83,7 +79,7 @@ class Perceptron(NamedTuple):
     def of(cls, layers: NetworkWeights) -> "Perceptron":
         return cls(*map(np.array, (layers.hidden, layers.biases, layers.output, [layers.offset])))
 
-    def as_layers(self, inputs: tuple[str, ...]) -> NetworkWeights:
+    def as_weights(self, inputs: tuple[str, ...]) -> NetworkWeights:
         hidden, biases, output, offset = (array.round(_DECIMALS).tolist() for array in self)
         return NetworkWeights(inputs, hidden, biases, output, offset[0])
 
