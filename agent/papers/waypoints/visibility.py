@@ -4,8 +4,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from agent.core.line_of_sight import directions_of, trace_lines
@@ -13,12 +11,13 @@ from agent.papers.waypoints.regions import Landform, QualitativeRegions, regions
 from crayonrails.boardfile import ALPINE
 from crayonrails.graph.arrays import Flags, Graph, Ints, Longs
 from crayonrails.graph.components import components
+from crayonrails.graph.dijkstra import dijkstra
 from crayonrails.hexgrid import to_plane, within
 from crayonrails.rules import SPENDING_LIMIT
 
 
 def place_waypoints(regions: QualitativeRegions, spacing: int) -> Flags:
-    """Marks the nodes that are waypoints. Only those in cities and at ferries are closer together than `spacing`."""
+    """Marks the nodes that are waypoints. Outside cities and ferry ports, they are at least `spacing` apart."""
     graph, kind = regions.graph, regions.kind
     placed: Flags = graph.arcs.site >= 0
 
@@ -91,8 +90,7 @@ class VisibilityGraph:
         graph, nodes = self.graph, len(self.is_waypoint)
         land: Flags = (graph.arcs.length == 1) & (self._passable > 0)
         tail, head = graph.tail[land], graph.arcs.head[land]
-        steps = csr_array((np.ones(len(tail)), (tail, head)), shape=(nodes, nodes))
-        _, _, nearest = dijkstra(steps, indices=self.waypoints, return_predecessors=True, min_only=True)
+        nearest = dijkstra(graph.arcs.first, graph.arcs.head, np.where(land, 1, np.inf), self.waypoints.tolist()).source
         labels = components(nodes, self.links.start, self.links.end)
         component = np.where(nearest >= 0, labels[np.maximum(nearest, 0)], -1)
         gaps = np.flatnonzero((component[tail] < component[head]) & (component[tail] >= 0))
