@@ -56,7 +56,7 @@ def regions() -> None:
         s = fmean(s_score(seen.places, labels) for seen, labels in divided)
         figures = [f"{each:.1f}" for each in (*entropies, fmean(entropies))]
         rows.append([label, *figures, f"{bits:.2f}", f"{s:.2f}", f"{1000 * seconds:.0f}"])
-    print_table(["E on", *BOARDS, "mean", "bits a milepost", "S", "CPU ms"], rows)
+    print_table(["E on", *BOARDS, "mean", "bits per milepost", "S", "CPU ms"], rows)
 
 
 def paired(stock: type[PlanningBot], trials: Sequence[Biomes], seeds: range, deals: int) -> None:

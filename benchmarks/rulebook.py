@@ -14,20 +14,19 @@ import click
 
 from agent.bots.stock import Plain
 from agent.papers.rulebook.book import STARTER, load_rules, new_book
-from agent.papers.rulebook.bot import STAFF_PARTS, ByRules
-from agent.papers.rulebook.logs import add_logs
-from agent.papers.rulebook.self_play import Drill
-from agent.papers.rulebook.training import revise, train
+from agent.papers.rulebook.bot import BASE_PARTS, ByRules
+from agent.papers.rulebook.from_logs import add_logs
+from agent.papers.rulebook.train import revise, train
 from agent.parts.planning_bot import PlanningBot
 from agent.training.boards import varied_board
-from agent.training.pool import open_pool
+from agent.training.self_play import SelfPlayRunner
 from benchmarks.playing import with_interval
 from crayonrails import Board, load_board
 from crayonrails.arena import Arena, Entrant, named_entrants, schedule
 from crayonrails.system.console import note, print_table, say
 
 UNSEEN = ("north-america", "generated:11", "generated:12", "generated:13")
-DEALS_A_BOARD = 25
+DEALS_PER_BOARD = 25
 HEADINGS = ["games learned", "rules", "turns to win", "turns saved on the same deals"]
 
 
@@ -38,7 +37,7 @@ def unseen_boards() -> list[Board]:
 
 def solo_turns(entrant: Entrant) -> list[int]:
     with Arena(0) as arena:
-        fixtures = [game for board in unseen_boards() for game in schedule(board, [entrant], DEALS_A_BOARD)]
+        fixtures = [game for board in unseen_boards() for game in schedule(board, [entrant], DEALS_PER_BOARD)]
         return [record.turns for record in arena.play(fixtures)]
 
 
@@ -48,7 +47,7 @@ def starter_turns() -> list[int]:
 
 
 def by_rules(rules: Path) -> Entrant:
-    return Entrant("rulebook", partial(PlanningBot, *STAFF_PARTS, ByRules(rules)))
+    return Entrant("rulebook", partial(PlanningBot, *BASE_PARTS, ByRules(rules)))
 
 
 def row(label: object, rules: object, turns: list[int]) -> list[object]:
@@ -68,9 +67,9 @@ def main() -> None:
 @click.option("--keep", type=Path, help="Leave the trained rulebook in this folder.")
 def curve(games: int, keep: Path | None) -> None:
     rows = [row(0, len(load_rules(STARTER)), starter_turns())]
-    with TemporaryDirectory() as scratch, open_pool(0, None) as pool:
+    with TemporaryDirectory() as scratch, SelfPlayRunner() as runner:
         book = new_book(keep or Path(scratch), load_rules(STARTER))
-        for revision in train(book, Drill(), games, pool):
+        for revision in train(book, games, runner):
             rows.append(row(revision.games, len(load_rules(book.folder)), solo_turns(by_rules(book.folder))))
     print_table(HEADINGS, [*rows, row("plain", "", solo_turns(Entrant("plain", Plain)))])
 

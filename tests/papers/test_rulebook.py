@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.papers.rulebook.book import SHIPPED, STARTER
-from agent.papers.rulebook.bot import STAFF_PARTS, ByRules
-from agent.papers.rulebook.levels import LEVELS, MISSION, Offer
-from agent.papers.rulebook.querying import Query
+from agent.papers.rulebook.bot import BASE_PARTS, ByRules
+from agent.papers.rulebook.levels import LEVELS, MISSION, OptionTable
+from agent.papers.rulebook.q_function import QFunction
 from agent.papers.rulebook.rule import MAX_RULES, parse_rule, read_rules
 from agent.parts.planning_bot import PlanningBot
 from crayonrails import BadInput, Discard, Upgrade, load_board
@@ -51,31 +51,31 @@ def play(board, bot, turns=25, explain=None):
     return seated
 
 
-def test_every_rule_that_fires_has_a_say():
+def test_a_q_value_is_the_sum_of_the_rules_that_fire():
     lines = ["mission any +0.5 per payout when cash < 10", "mission discard +2 when not placed", "route any +9"]
-    query = Query(MISSION, map(parse_rule, lines))
+    q_function = QFunction(MISSION, map(parse_rule, lines))
     offer = MISSION.offer(
         ["deliver", "deliver", "discard", "discard"], payout=8, cash=[9, 10, 9, 10], placed=[0, 0, 0, 1]
     )
-    assert query.worth(offer).tolist() == [4, 0, 6, 0]
+    assert q_function.q_values(offer).tolist() == [4, 0, 6, 0]
 
 
 @pytest.mark.parametrize(
     ("sign", "fired"), [("<", [1, 0, 0]), ("<=", [1, 1, 0]), ("=", [0, 1, 0]), (">=", [0, 1, 1]), (">", [0, 0, 1])]
 )
 def test_a_limit_is_exact(sign, fired):
-    query = Query(MISSION, [parse_rule(f"mission any 1 when rate {sign} 0.7")])
-    assert query.worth(MISSION.offer(["deliver"] * 3, rate=[0.69, 0.7, 0.71])).tolist() == fired
+    q_function = QFunction(MISSION, [parse_rule(f"mission any 1 when rate {sign} 0.7")])
+    assert q_function.q_values(MISSION.offer(["deliver"] * 3, rate=[0.69, 0.7, 0.71])).tolist() == fired
 
 
-def test_a_full_book_weighs_many_options_in_little_memory():
-    query, count = Query(MISSION, [parse_rule("mission any 1 per cash")] * MAX_RULES), 100_000
+def test_a_full_book_evaluates_many_options_in_little_memory():
+    q_function, count = QFunction(MISSION, [parse_rule("mission any 1 per cash")] * MAX_RULES), 100_000
     cash = np.arange(count, dtype=np.float32) % 7
-    offer = Offer(np.zeros(count, np.int8), np.broadcast_to(cash, (len(MISSION.facts), count)))
+    offer = OptionTable(np.zeros(count, np.int8), np.broadcast_to(cash, (len(MISSION.facts), count)))
     tracemalloc.start()
-    worth, (_, peak) = query.worth(offer), tracemalloc.get_traced_memory()
+    q_values, (_, peak) = q_function.q_values(offer), tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert (worth == MAX_RULES * cash).all()
+    assert (q_values == MAX_RULES * cash).all()
     assert peak < 50e6
 
 
@@ -160,9 +160,9 @@ def test_no_rule_discards_for_ever(board, profile):
 
 
 def test_the_reasons_quote_the_rules_and_follow_the_train(board, profile):
-    told = []
-    play(board, profile("train save +50 when hauling"), turns=40, explain=told.append)
-    text = "\n".join(map(str, told))
+    shown = []
+    play(board, profile("train save +50 when hauling"), turns=40, explain=shown.append)
+    text = "\n".join(map(str, shown))
     assert "by rule 2: any +0.3 per rate" in text
     assert "the train is hauling; train: save, ahead of build; +50.00 by rule 7: save +50 when hauling" in text
     assert {"unplaced", "fetching", "hauling"} <= set(re.findall(r"the train is (\w+)", text))
@@ -170,16 +170,16 @@ def test_the_reasons_quote_the_rules_and_follow_the_train(board, profile):
 
 def test_the_train_reports_a_mission_that_is_cut_short(board):
     seated = Seated(Game(board, 1, new_deck(board, 3)), "rulebook")
-    seated.bot.chooser.journal = journal = []
+    seated.bot.chooser.history = history = []
     while seated.bot.chooser.machine.state not in ("fetching", "hauling"):
         seated.play_turn()
     seated.bot.chooser.plan(view_of(seated.game, 0))
-    reports = [each.offer.facts[MISSION.facts.index("interrupted"), 0] for each in journal if each.level is MISSION]
+    reports = [each.offer.facts[MISSION.facts.index("interrupted"), 0] for each in history if each.level is MISSION]
     assert (reports[0], reports[-1]) == (0, 1)
 
 
 def test_the_learned_rules_beat_the_starter_on_a_board_that_they_never_saw(board):
-    pair = [Entrant(path.stem, partial(PlanningBot, *STAFF_PARTS, ByRules(path))) for path in (SHIPPED, STARTER)]
+    pair = [Entrant(path.stem, partial(PlanningBot, *BASE_PARTS, ByRules(path))) for path in (SHIPPED, STARTER)]
     with Arena(0) as arena:
         turns = [record.turns for record in arena.play(schedule(board, pair, 20, seats=1))]
     assert sum(turns[::2]) < sum(turns[1::2])
@@ -190,10 +190,8 @@ def test_the_learned_rules_beat_the_starter_on_a_board_that_they_never_saw(board
 )
 def test_a_full_table_finishes_with_no_refused_action(name, rules, tmp_path):
     (tmp_path / "empty.rules").write_text("")
-    (whimsical := tmp_path / "whim.toml").write_text(
-        'chooser = "rulebook"\n[rulebook]\nrules = "empty.rules"\nwhim = 9'
-    )
-    entrants = named_entrants(["rulebook", "rulebook", str(whimsical), "random"])
+    (noisy := tmp_path / "whim.toml").write_text('chooser = "rulebook"\n[rulebook]\nrules = "empty.rules"\nwhim = 9')
+    entrants = named_entrants(["rulebook", "rulebook", str(noisy), "random"])
     with Arena(0) as arena:
         (record,) = arena.play(schedule(load_board(name, rules), entrants, 1), keep_logs=True)
     assert record.winner.startswith("rulebook")

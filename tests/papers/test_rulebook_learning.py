@@ -12,11 +12,10 @@ from click.testing import CliRunner
 
 from agent.papers.rulebook.book import Book, load_rules
 from agent.papers.rulebook.cli import rulebook
-from agent.papers.rulebook.exercise import Choice, Exercise
-from agent.papers.rulebook.exercise_database import read_exercises
+from agent.papers.rulebook.exercises import Exercise, RecordedChoice, read_exercises
 from agent.papers.rulebook.levels import MISSION, TRAIN
+from agent.papers.rulebook.q_function import QFunction
 from agent.papers.rulebook.q_learning import learn
-from agent.papers.rulebook.querying import Query
 from agent.papers.rulebook.rule import parse_rule
 from crayonrails import BadInput, load_board
 from crayonrails.arena import Arena, named_entrants, schedule
@@ -137,7 +136,7 @@ def test_a_book_of_format_1_still_opens(tmp_path):
     assert dict(zip(TRAIN.facts, reaction.offer.facts.tolist(), strict=True))["spend"] == [7, 20]
 
 
-def test_practice_is_kept_and_rewrites_all_but_the_fixed_rules(book):
+def test_self_play_is_kept_and_rewrites_all_but_the_fixed_rules(book):
     run("add", book, "mission discard -9 when cash > 200")
     for held in (2, 4):
         assert f"holds {held} games" in run("exercise", book, "--games", 2, "--map", "simple", "--workers", 0)
@@ -160,25 +159,25 @@ def two_step_games(count, from_log=False):
     for number in range(count):
         cash, taken = rng.choice([20, 40, 50, 80]), int(rng.integers(2))
         spent, left = (1, 10) if not taken else (3, 20 if cash >= 50 else 2)
-        first = Choice(MISSION, 0, MISSION.offer(["deliver", "combine"], cash=cash), taken)
-        second = Choice(MISSION, spent, MISSION.offer(["deliver"], placed=1, turns=left), 0)
+        first = RecordedChoice(MISSION, 0, MISSION.offer(["deliver", "combine"], cash=cash), taken)
+        second = RecordedChoice(MISSION, spent, MISSION.offer(["deliver"], placed=1, turns=left), 0)
         yield Exercise(str(number), from_log, spent + left, [first, second])
 
 
 def test_q_learning_finds_the_delayed_reward_and_the_rule_for_it():
-    query = Query(MISSION, learn([], list(two_step_games(600))))
-    discard, rich = (query.worth(MISSION.offer(["deliver", "combine"], cash=cash)) for cash in (20, 80))
-    assert discard == pytest.approx([-11, -5], abs=0.5)
+    q_function = QFunction(MISSION, learn([], list(two_step_games(600))))
+    poor, rich = (q_function.q_values(MISSION.offer(["deliver", "combine"], cash=cash)) for cash in (20, 80))
+    assert poor == pytest.approx([-11, -5], abs=0.5)
     assert rich == pytest.approx([-11, -23], abs=0.5)
 
 
 def test_the_train_is_rewarded_for_how_its_mission_went():
     games = []
     for number in range(200):
-        mission = Choice(MISSION, 0, MISSION.offer(["deliver"]), 0)
-        reaction = Choice(TRAIN, 1, TRAIN.offer(["build", "upgrade"]), number % 2)
+        mission = RecordedChoice(MISSION, 0, MISSION.offer(["deliver"]), 0)
+        reaction = RecordedChoice(TRAIN, 1, TRAIN.offer(["build", "upgrade"]), number % 2)
         games.append(Exercise(str(number), False, 9 - 3 * (number % 2), [mission, reaction]))
-    build, upgrade = Query(TRAIN, learn([], games)).worth(TRAIN.offer(["build", "upgrade"]))
+    build, upgrade = QFunction(TRAIN, learn([], games)).q_values(TRAIN.offer(["build", "upgrade"]))
     assert upgrade - build == pytest.approx(3, abs=0.2)
 
 
@@ -188,15 +187,18 @@ def test_an_override_makes_a_rule_only_if_it_paid(turns, taught):
     games = []
     for number in range(20):
         discard = number % 2
-        choice = Choice(MISSION, 0, MISSION.offer(["deliver", "discard"], cash=5 if discard else 60), discard)
+        choice = RecordedChoice(MISSION, 0, MISSION.offer(["deliver", "discard"], cash=5 if discard else 60), discard)
         games.append(Exercise(str(number), True, turns if discard else 10, [choice]))
     learned = learn(rules, games)
     assert [rule.origin for rule in learned] == ["learned", "learned"] + ["taught"] * taught
-    query = Query(MISSION, learned)
-    assert [query.worth(MISSION.offer(["deliver", "discard"], cash=cash)).argmax() for cash in (5, 60)] == [taught, 0]
+    q_function = QFunction(MISSION, learned)
+    assert [q_function.q_values(MISSION.offer(["deliver", "discard"], cash=cash)).argmax() for cash in (5, 60)] == [
+        taught,
+        0,
+    ]
 
 
-def test_the_people_in_logs_are_watched_once(book, logs):
+def test_the_people_in_logs_are_learned_from_once(book, logs):
     watched = json.loads(run("learn", book, logs, "--json"))["watched"]
     assert (watched["games"], watched["new_games"]) == (2, 2)
     assert 0 < watched["overrides"] < watched["choices"]
@@ -224,8 +226,8 @@ def test_a_steady_preference_is_followed_only_from_games_that_beat_the_rules(tur
     games = []
     for number in range(300):
         cheap = number % 2
-        choice = Choice(MISSION, 0, MISSION.offer(["deliver"] * 2, cost=[9 * cheap, 9 - 9 * cheap]), cheap)
+        choice = RecordedChoice(MISSION, 0, MISSION.offer(["deliver"] * 2, cost=[9 * cheap, 9 - 9 * cheap]), cheap)
         games.append(Exercise(str(number), True, turns + number % 3, [choice]))
     learned = learn([parse_rule("mission any -10 [learned 300]")], games)
-    dear, cheap = Query(MISSION, learned).worth(MISSION.offer(["deliver"] * 2, cost=[9, 0]))
+    dear, cheap = QFunction(MISSION, learned).q_values(MISSION.offer(["deliver"] * 2, cost=[9, 0]))
     assert (cheap > dear + 0.5) == follows

@@ -82,9 +82,8 @@ def _gcc(observed: Observations, settings: ClusteringSettings) -> Longs:
     """Geospatially constrained clustering: clusters may merge only through a pair of nearest neighbours."""
     near = nearest_neighbours(observed.places, settings.neighbours)
     links = np.column_stack((np.arange(len(near)).repeat(near.shape[1]), near.ravel()))
-    return constrained_ward(
-        observed.attributes, np.vstack((links, _island_links(observed.places, links))), settings.regions
-    )
+    links = np.vstack((links, _island_links(observed.places, links)))
+    return constrained_ward(observed.attributes, links, settings.regions)
 
 
 def _gac(observed: Observations, settings: ClusteringSettings) -> Longs:

@@ -1,1 +1,1 @@
-"""Three levels of command that decide by editable rules, and the offline learning that rewrites those rules."""
+"""A planner that decides on three levels by editable rules, and the offline Q-learning that rewrites them."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent.papers.rulebook.database import in_memory
-from agent.papers.rulebook.exercise_database import EXERCISES
+from agent.papers.rulebook.exercises import EXERCISES
 from agent.papers.rulebook.rule import Rule, read_rules
 from agent.papers.rulebook.rule_database import RULES, RuleDatabase, open_rules
 from crayonrails.errors import BadInput
@@ -41,7 +41,7 @@ def new_book(folder: Path, rules: Sequence[Rule]) -> Book:
 
 
 def load_rules(source: Path) -> list[Rule]:
-    """From a rulebook's folder, its rule database, or a text file."""
+    """Reads the rules of a rulebook's folder, a rule database or a text file."""
     if source.is_dir() or source.suffix.lower() == ".sqlite":
         with open_rules(Book(source).rules if source.is_dir() else source) as database:
             return database.rules()

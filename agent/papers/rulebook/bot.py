@@ -1,4 +1,4 @@
-"""The part `rulebook`, and the bot of that name."""
+"""The part and the bot `rulebook`."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from agent.papers.rulebook.book import SHIPPED, Book, load_rules
 from agent.papers.rulebook.chooser import RuleChooser
-from agent.papers.rulebook.querying import Queries, attach
+from agent.papers.rulebook.q_function import QFunctions, q_functions_of
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Assembly, Part
 from agent.parts.planning_bot import PlanningBot
@@ -17,8 +17,8 @@ from agent.tours.evaluator import TourEvaluator
 from agent.tours.planner import TourPlanner
 from crayonrails.system.files import located
 
-STAFF_PARTS = (AStar(), SparesByPayout())
-"""Those of the bot `rulebook`, but for its chooser."""
+BASE_PARTS = (AStar(), SparesByPayout())
+"""The parts of the bot `rulebook`, apart from its chooser."""
 
 
 class ByRules(Part, frozen=True):
@@ -28,32 +28,32 @@ class ByRules(Part, frozen=True):
     rules: Path = SHIPPED
     """A rulebook's folder, or a text file of rules."""
     whim: Annotated[float, Meta(ge=0, le=100)] = 0.0
-    """In turns: an option worth this much less than another is taken 1/e times as often. 0 always takes the best."""
+    """The softmax temperature, in turns. At 0 the best option is always taken."""
 
     def warm_up(self) -> None:
-        self._queries()
+        self._q_functions()
 
     def fit(self, assembly: Assembly) -> None:
-        assembly.chooser = RuleChooser(staff_of(assembly), self._queries(), self.whim, assembly.rng)
+        assembly.chooser = RuleChooser(planner_of(assembly), self._q_functions(), self.whim, assembly.rng)
 
-    def _queries(self) -> Queries:
+    def _q_functions(self) -> QFunctions:
         file = Book(self.rules).rules if self.rules.is_dir() else self.rules
         with located(file):
             status = file.stat()
-        return _attached(file, status.st_mtime_ns, status.st_size)
+        return _load(file, status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=8)
-def _attached(file: Path, *version: int) -> Queries:
-    """The version is in the key so that an edit counts from the next game on."""
-    return attach(load_rules(file))
+def _load(file: Path, *version: int) -> QFunctions:
+    """The file's version is part of the cache key, so that an edit counts from the next game on."""
+    return q_functions_of(load_rules(file))
 
 
-def staff_of(assembly: Assembly) -> TourPlanner:
+def planner_of(assembly: Assembly) -> TourPlanner:
     return TourPlanner(TourEvaluator(assembly.router), assembly.settings, assembly.make_scorer)
 
 
 class Rulebook(PlanningBot):
-    """Commands on three levels by rules that it learned offline."""
+    """Decides on three levels by rules that were learned offline."""
 
-    parts = (*STAFF_PARTS, ByRules())
+    parts = (*BASE_PARTS, ByRules())

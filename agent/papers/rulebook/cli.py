@@ -1,22 +1,16 @@
-"""The `rulebook` commands: the rule editor, practice and learning."""
+"""The `rulebook` commands: the rule editor, self-play and learning."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from crayonrails.cli.options import (
-    PATH,
-    force_option,
-    json_option,
-    rule_option,
-    training_board,
-)
+from crayonrails.cli.options import PATH, force_option, json_option, rule_option, training_board
 from crayonrails.system.console import print_json, print_table, say
 
 if TYPE_CHECKING:
     from agent.papers.rulebook.rule import Rule
-    from agent.papers.rulebook.training import Revision
+    from agent.papers.rulebook.train import Revision
 
 _book_argument = click.argument("folder", metavar="BOOK", type=PATH)
 _source_argument = click.argument("source", metavar="[BOOK]", type=PATH, required=False)
@@ -70,7 +64,7 @@ def words() -> None:
     from agent.papers.rulebook.levels import LEVELS
 
     for level in LEVELS.values():
-        for kind, meanings in (("actions", level.actions), ("numbers", level.amounts), ("true or false", level.flags)):
+        for kind, meanings in (("actions", level.actions), ("numbers", level.numbers), ("true or false", level.flags)):
             if meanings:
                 say("\n  ".join([f"{level.name}: {kind}", *(f"{word:<18}{text}" for word, text in meanings.items())]))
 
@@ -95,7 +89,7 @@ def add(folder: Path, text: str) -> None:
 @click.argument("number", type=int)
 @click.argument("text", metavar="RULE")
 def change(folder: Path, number: int, text: str) -> None:
-    """Put RULE in the place of rule NUMBER."""
+    """Replace rule NUMBER with RULE."""
     from agent.papers.rulebook.book import Book
     from agent.papers.rulebook.rule import parse_rule
     from agent.papers.rulebook.rule_database import open_rules
@@ -137,7 +131,7 @@ def export(folder: Path, file: Path, force: bool) -> None:
 
 @rulebook.command()
 @_book_argument
-@click.option("--games", type=click.IntRange(1, 100_000), default=100, show_default=True, help="Each seat counts.")
+@click.option("--games", type=click.IntRange(1, 100_000), default=100, show_default=True, help="One for each seat.")
 @click.option("--learn", "in_rounds", is_flag=True, help="Learn after 50 games, and whenever their number doubles.")
 @click.option("--map", "board_name", help="Play on this board alone.  [default: varied generated boards]")
 @rule_option
@@ -154,20 +148,19 @@ def exercise(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Play games by the rules, and keep every choice for learning."""
+    """Play games by the rules, and record every choice for learning."""
     from agent.papers.rulebook.book import Book
-    from agent.papers.rulebook.exercise_database import count_exercises
-    from agent.papers.rulebook.self_play import Drill, practise
-    from agent.papers.rulebook.training import train
-    from agent.training.pool import open_pool
+    from agent.papers.rulebook.exercises import count_exercises
+    from agent.papers.rulebook.train import play_exercises, train
+    from agent.training.self_play import SelfPlayRunner
 
-    book, drill = Book(folder), Drill(training_board(board_name, rule_settings), seed)
+    book, board = Book(folder), training_board(board_name, rule_settings)
     revisions = []
-    with open_pool(workers, None) as pool:
+    with SelfPlayRunner(workers) as runner:
         if in_rounds:
-            revisions = list(train(book, drill, games, pool))
+            revisions = list(train(book, games, runner, board, seed))
         else:
-            practise(book, drill, games, pool)
+            play_exercises(book, games, runner, board, seed)
     held = count_exercises(book.exercises)
     if as_json:
         print_json({"games": held, "revisions": [revision._asdict() for revision in revisions]})
@@ -179,16 +172,18 @@ def exercise(
 @rulebook.command()
 @_book_argument
 @click.argument("logs", type=PATH, nargs=-1)
-@click.option("--player", "players", multiple=True, metavar="NAME", help="Whom to watch.  [default: the people]")
+@click.option(
+    "--player", "players", multiple=True, metavar="NAME", help="Learn from this player.  [default: all humans]"
+)
 @json_option
 def learn(folder: Path, logs: tuple[Path, ...], players: tuple[str, ...], as_json: bool) -> None:
-    """Rewrite the rules from the exercises. LOGS, which are files or folders, are added to those first."""
+    """Rewrite the rules from the recorded games, after adding those in LOGS, which are files or folders."""
     from agent.papers.rulebook.book import Book
-    from agent.papers.rulebook.logs import add_logs
-    from agent.papers.rulebook.training import revise
+    from agent.papers.rulebook.from_logs import add_logs
+    from agent.papers.rulebook.train import revise
 
     if players and not logs:
-        raise click.UsageError("--player goes with logs")
+        raise click.UsageError("--player needs at least one log")
     watched = add_logs(Book(folder), logs, players) if logs else None
     revision = revise(Book(folder))
     if as_json:
@@ -196,8 +191,8 @@ def learn(folder: Path, logs: tuple[Path, ...], players: tuple[str, ...], as_jso
         return
     if watched:
         say(
-            f"Watched {watched.games:,} games, {watched.new_games:,} of them new. "
-            f"The players chose otherwise than the rules in {watched.overrides:,} of {watched.choices:,} choices."
+            f"Read {watched.games:,} games, {watched.new_games:,} of them new. "
+            f"The players departed from the rules in {watched.overrides:,} of {watched.choices:,} choices."
         )
     _print_revisions([revision])
 

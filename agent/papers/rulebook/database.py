@@ -13,15 +13,15 @@ FORMAT = 1
 _WAIT_SECONDS = 3.0
 
 
-class Kind(NamedTuple):
+class DatabaseKind(NamedTuple):
     name: str
     application_id: int
     schema: str
 
 
 @contextmanager
-def in_memory(kind: Kind) -> Iterator[sqlite3.Connection]:
-    """An empty database. Its `serialize` gives the content of a file."""
+def in_memory(kind: DatabaseKind) -> Iterator[sqlite3.Connection]:
+    """Opens an empty database, whose `serialize` gives the bytes of a new file."""
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
         marks = f"PRAGMA application_id = {kind.application_id}; PRAGMA user_version = {FORMAT};"
         database.executescript(f"{marks} {kind.schema}")
@@ -29,8 +29,8 @@ def in_memory(kind: Kind) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def transaction(path: Path, kind: Kind, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-    """An error inside leaves the file as it was."""
+def transaction(path: Path, kind: DatabaseKind, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
+    """An error inside the block leaves the file as it was."""
     if not path.is_file():
         raise BadInput(f"{path}: there is no such file; `crayonrails rulebook new` makes a rulebook")
     with _connection(path) as database, database:
@@ -44,7 +44,7 @@ def transaction(path: Path, kind: Kind, *, writing: bool = False) -> Iterator[sq
 
 @contextmanager
 def _connection(path: Path) -> Iterator[sqlite3.Connection]:
-    """Never read-only, since a reader may have to roll back what a killed writer left."""
+    """The connection is never read-only, since a reader may have to roll back what a killed writer left."""
     with located(path):
         try:
             with closing(sqlite3.connect(path.absolute(), timeout=_WAIT_SECONDS, isolation_level=None)) as database:

@@ -1,4 +1,4 @@
-"""The words that rules are written in: each level's actions, and the facts that it knows of an option."""
+"""The three levels of decision, and the words of their rules: the actions, and the facts about an option."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,52 +8,54 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 ANY = "any"
-"""In place of an action: the rule is about every option."""
+"""The action of a rule that applies to every option."""
 
-Table = NDArray[np.float32]
+Matrix = NDArray[np.float32]
 
 
-class Offer(NamedTuple):
+class OptionTable(NamedTuple):
     """The options of one decision, or of many side by side."""
 
     actions: NDArray[np.int8]
-    """By option, as indexes of `Level.actions`."""
-    facts: Table
-    """By fact and option."""
+    """Each option's index in `Level.actions`."""
+    facts: Matrix
+    """A row for each fact, and a column for each option."""
 
-    def only(self, options: ArrayLike) -> "Offer":
+    def select(self, options: ArrayLike) -> "OptionTable":
         chosen = np.asarray(options)
-        return Offer(self.actions[chosen], np.ascontiguousarray(self.facts[:, chosen]))
+        return OptionTable(self.actions[chosen], np.ascontiguousarray(self.facts[:, chosen]))
 
     @staticmethod
-    def joined(offers: Sequence["Offer"]) -> "Offer":
-        return Offer(np.concatenate([each.actions for each in offers]), np.hstack([each.facts for each in offers]))
+    def concatenate(offers: Sequence["OptionTable"]) -> "OptionTable":
+        return OptionTable(
+            np.concatenate([each.actions for each in offers]), np.hstack([each.facts for each in offers])
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """Each mapping gives the meaning of its words. A flag is a fact that is 1 or 0."""
+    """Each mapping goes from a word to its meaning. A flag is a fact that is 1 or 0."""
 
     name: str
     actions: Mapping[str, str]
-    amounts: Mapping[str, str]
+    numbers: Mapping[str, str]
     flags: Mapping[str, str]
 
     @property
     def facts(self) -> list[str]:
-        return [*self.amounts, *self.flags]
+        return [*self.numbers, *self.flags]
 
     def __reduce__(self) -> str:
-        """Another process has the same three levels, and is sent only the name of this one's constant."""
+        """Pickles a level as the name of its constant, so that `is` still holds in another process."""
         return self.name.upper()
 
-    def offer(self, actions: Sequence[str], **facts: ArrayLike) -> Offer:
-        """A fact is one value for all options, or one for each. Those left out are 0."""
+    def offer(self, actions: Sequence[str], **facts: ArrayLike) -> OptionTable:
+        """Builds a table of options. Each fact is one value for all options or one for each, and 0 by default."""
         names, known = self.facts, list(self.actions)
         table = np.zeros((len(names), len(actions)), np.float32)
         for name, values in facts.items():
             table[names.index(name)] = values
-        return Offer(np.array([known.index(action) for action in actions], np.int8), table.round(2))
+        return OptionTable(np.array([known.index(action) for action in actions], np.int8), table.round(2))
 
 
 _PLAYER = {
@@ -72,28 +74,28 @@ MISSION = Level(
         "remoteness": "the mean price of track from the network to a city",
         "pay": "what the board's cards pay for a step, on average",
         "opening": "the opening turns that are left after this one",
-        "discards": "hands given up since the last delivery",
+        "discards": "hands discarded since the last delivery",
         "rivals": "the number of other players",
         "turns": "turns until the first delivery, or until the new hand",
-        "payout": "of the first delivery",
+        "payout": "the payout of the first delivery",
         "cost": "track and rent up to the first delivery",
-        "joins": "the fall in `joining` by then",
-        "covers": "the fall in `remoteness` by then",
+        "joins": "the fall in `joining` by the first delivery",
+        "covers": "the fall in `remoteness` by the first delivery",
         "left": "cash after the first delivery",
-        "surplus": "cash by then beyond what winning takes",
-        "outlying": "how far that city is from the board's demands, where 1 is usual",
-        "carried": "loads for the tour's other cards that are aboard by then",
+        "surplus": "cash after the first delivery, beyond what winning takes",
+        "outlying": "how far the first delivery's city is from the board's demands, where 1 is usual",
+        "carried": "loads for the tour's other cards that are aboard at the first delivery",
         "later_turns": "turns from the first delivery to the last",
-        "later_payout": "of the deliveries after the first",
+        "later_payout": "the payouts of the deliveries after the first",
         "later_cost": "track and rent after the first delivery",
         "later_joins": "the fall in `joining` after the first delivery",
-        "rate": "the whole mission's payouts less its cost, for each turn",
+        "rate": "the whole mission's payouts less its cost, per turn",
         "other_rate": "the best `rate` of serving one of the other two cards instead",
     },
     {
         "placed": "the train is on the board",
         "moved": "the turn has begun, so a discard must wait for the next",
-        "interrupted": "the train reports that its last mission was cut short",
+        "interrupted": "the last mission was cut short",
         "wins": "the mission earns enough to win",
     },
 )
@@ -101,17 +103,17 @@ MISSION = Level(
 ROUTE = Level(
     "route",
     {
-        "direct": "the best way to each stop in turn",
+        "direct": "the best path to each stop in turn",
         "steered": "each leg bends towards the stop after it",
         "thrifty": "steered, and money weighs double against steps",
         "cheapest": "a long way round to save a little money",
     },
     _PLAYER
     | {
-        "extra_turns": "to the first delivery, over the first route on offer",
-        "extra_cost": "the same for track and rent",
-        "extra_later_turns": "the same from the first delivery to the last",
-        "extra_later_cost": "the same for track and rent after the first delivery",
+        "extra_turns": "turns to the first delivery, beyond those of the first route offered",
+        "extra_cost": "track and rent up to the first delivery, beyond the first route's",
+        "extra_later_turns": "turns from the first delivery to the last, beyond the first route's",
+        "extra_later_cost": "track and rent after the first delivery, beyond the first route's",
         "extra_joins": "how much more its track lowers the price of joining the majors",
         "extra_covers": "how much more its track lowers the mean price of reaching a city",
     },
@@ -129,16 +131,16 @@ TRAIN = Level(
     | {
         "stood": "turns in a row that the train has ended waiting or held",
         "spend": "what the option spends now",
-        "delay": "turns by which it puts off the next delivery",
+        "delay": "turns by which the option delays the next delivery",
         "adds_speed": "what the upgrade adds to `speed`",
         "adds_room": "what the upgrade adds to `room`",
     },
     {
         "unplaced": "the train is not on the board yet",
-        "fetching": "it is on its way to a pick-up",
-        "hauling": "it is on its way to a delivery",
-        "waiting": "it stands at the end of its track",
-        "held": "a ferry, an event or the rent has stopped it",
+        "fetching": "the train is on its way to a pick-up",
+        "hauling": "the train is on its way to a delivery",
+        "waiting": "the train stands at the end of its track",
+        "held": "a ferry, an event or the rent has stopped the train",
     },
 )
 

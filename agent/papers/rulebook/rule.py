@@ -1,4 +1,4 @@
-"""A rule, and the line of text that it is written as."""
+"""A rule, and how it is parsed from and written as a line of text."""
 
 import re
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ class Condition(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """Where its conditions hold, it adds `value` turns to the worth of its action, times the fact `per` if given."""
+    """Where its conditions hold, a rule adds `value` to its action's Q-value, times the fact `per` if it has one."""
 
     level: Level
     action: str
@@ -49,13 +49,13 @@ class Rule(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     origin: str = FIXED
     trials: int = 0
-    """The decisions that its value rests on."""
+    """The number of choices that its value was fitted to."""
     number: int | None = None
     """Its number in a rule database."""
 
     @property
     def pattern(self) -> object:
-        """Equal for two rules that differ only in their values."""
+        """A key that is equal for two rules that differ only in their values."""
         return self.level, self.action, self.per, frozenset(self.conditions)
 
     @property
@@ -64,13 +64,13 @@ class Rule(NamedTuple):
 
     @property
     def wording(self) -> str:
-        """Without its level and origin."""
+        """The rule's text without its level and origin."""
         clauses = f" per {self.per}" * bool(self.per) + f" when {self.when}" * bool(self.conditions)
         return f"{self.action} {self.value:+.7g}{clauses}"
 
     def __str__(self) -> str:
-        history = f" [{self.origin}{f' {self.trials}' * bool(self.trials)}]" * (self.origin != FIXED)
-        return f"{self.level.name} {self.wording}{history}"
+        suffix = f" [{self.origin}{f' {self.trials}' * bool(self.trials)}]" * (self.origin != FIXED)
+        return f"{self.level.name} {self.wording}{suffix}"
 
 
 def parse_rule(text: str) -> Rule:
@@ -96,7 +96,7 @@ def parse_rule(text: str) -> Rule:
 
 
 def read_rules(path: Path) -> list[Rule]:
-    """A text file with a rule on each line. `#` starts a comment."""
+    """Reads a text file with a rule on each line. `#` starts a comment."""
     data = read_bytes(path, MAX_FILE_BYTES)
     rules: list[Rule] = []
     with located(path):
@@ -113,7 +113,7 @@ def rules_text(rules: Iterable[Rule]) -> str:
 
 
 def in_reading_order(rules: Iterable[Rule]) -> list[Rule]:
-    """By level, and the general before the particular."""
+    """Sorts rules by level, and the general before the particular."""
     levels = list(LEVELS.values())
     return sorted(rules, key=lambda rule: (levels.index(rule.level), rule.action, len(rule.conditions), rule.per or ""))
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from agent.papers.rulebook.database import Kind, transaction
+from agent.papers.rulebook.database import DatabaseKind, transaction
 from agent.papers.rulebook.rule import MAX_RULES, Rule, check_count, parse_rule
 from crayonrails.errors import BadInput
 from crayonrails.system.files import located
 
-RULES = Kind(
+RULES = DatabaseKind(
     "a rule database",
     0x43525255,
     """CREATE TABLE rules (
@@ -26,7 +26,7 @@ class RuleDatabase:
         self._database = database
 
     def rules(self) -> list[Rule]:
-        """Each is checked as if it had been typed, since other programs can write to the file."""
+        """Parses each rule as if it had been typed, since other programs can write to the file."""
         rows = self._database.execute(f"SELECT {_COLUMNS} FROM rules ORDER BY number").fetchmany(MAX_RULES + 1)
         check_count(len(rows))
         rules = []
@@ -38,7 +38,7 @@ class RuleDatabase:
         return rules
 
     def add(self, rule: Rule) -> Rule:
-        """Returns it with its number, which no other rule has had."""
+        """Returns the rule with its number, which no other rule has had."""
         check_count(len(self._numbers()) + 1)
         return self._store(rule)
 
@@ -51,7 +51,7 @@ class RuleDatabase:
         self._database.execute("DELETE FROM rules WHERE number = ?", (number,))
 
     def rewrite(self, rules: Sequence[Rule]) -> list[Rule]:
-        """Puts `rules` in place of all. Those that have numbers keep them."""
+        """Replaces all the rules. Those that have numbers keep them."""
         self._database.execute("DELETE FROM rules")
         for rule in sorted(rules, key=lambda rule: rule.number is None):
             self._store(rule)

@@ -1,98 +1,95 @@
-"""The lowest level: a state machine that follows the train, and its options when the train has stopped."""
+"""Plays exercises by self-play, and rewrites a rulebook's rules from them."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, cast
 
-from agent.papers.rulebook.levels import TRAIN, Offer
-from agent.papers.rulebook.situation import player_facts
-from agent.tours.chooser import Chooser
-from agent.tours.evaluator import build_phase_state, upgraded_state
-from agent.tours.plan import Plan
-from agent.tours.planner import TourPlanner
-from agent.tours.trains import eventual_speed
-from crayonrails.events import Delivered, Derailed, Discarded, Placed
-from crayonrails.rules import UPGRADE_PRICE
-from crayonrails.view import View
+from agent.papers.rulebook.book import Book, load_rules
+from agent.papers.rulebook.bot import BASE_PARTS, planner_of
+from agent.papers.rulebook.chooser import RuleChooser
+from agent.papers.rulebook.exercises import Exercise, add_exercises, count_exercises, read_exercises
+from agent.papers.rulebook.q_function import QFunctions, q_functions_of
+from agent.papers.rulebook.q_learning import learn
+from agent.papers.rulebook.rule import TAUGHT, Rule
+from agent.papers.rulebook.rule_database import open_rules
+from agent.parts.part import Assembly, Part
+from agent.training.boards import seats_for, varied_board
+from agent.training.self_play import SelfPlayRunner, batches, play_table
+from crayonrails.board import Board
+from crayonrails.errors import BadInput
+from crayonrails.referee.deck import random_stream
 
-_UNDER_ORDERS = {"fetch": "fetching", "haul": "hauling", "railhead": "waiting", "hindered": "held", "done": "idle"}
-TRANSITIONS = {
-    "unplaced": {"placed": "fetching"},
-    "idle": {"fetch": "fetching", "haul": "hauling"},
-    **dict.fromkeys(("fetching", "hauling", "waiting", "held"), _UNDER_ORDERS),
-}
-"""By state and signal. A signal that is not listed leaves the state as it is."""
-
-_SIGNALS = {Placed: "placed", Delivered: "done", Discarded: "done", Derailed: "hindered"}
-_LONGEST_DELAY = 10.0
-
-
-class TrainMachine:
-    def __init__(self) -> None:
-        self.state = "unplaced"
-        self.stood = 0
-        """Turns in a row that the train has ended waiting or held."""
-        self._last_halt = 0
-
-    @property
-    def has_orders(self) -> bool:
-        """Its report to the top level: a mission that is replaced now was cut short."""
-        return TRANSITIONS[self.state] is _UNDER_ORDERS
-
-    def observe(self, view: View) -> None:
-        for event in view.news:
-            if isinstance(event, Placed | Delivered | Discarded | Derailed) and event.seat == view.seat:
-                self._signal(_SIGNALS[type(event)])
-
-    def order(self, view: View, plan: Plan) -> None:
-        if view.me.at is not None:
-            self._signal("placed")
-        self._signal("done" if plan.discard or not plan.stops else "haul" if plan.stops[0].card else "fetch")
-
-    def halt(self, view: View, plan: Plan) -> None:
-        """The train has run as far as it will in this turn."""
-        self.order(view, plan)
-        if view.position.turn.steps_left:
-            self._signal("railhead" if len(plan.needs) and plan.needs[0] > 0 else "hindered")
-        if view.position.round != self._last_halt:
-            self._last_halt = view.position.round
-            self.stood = self.stood + 1 if self.state in ("waiting", "held") else 0
-
-    def _signal(self, signal: str) -> None:
-        self.state = TRANSITIONS[self.state].get(signal, self.state)
+_TEMPERATURE = 0.3
+_FIRST_ROUND = 50
+_GAMES_PER_BOARD = 25
+_GAMES_PER_SAVE = 20 * _GAMES_PER_BOARD
+_TABLE_SIZES = (1, 1, 1, 3)
+"""The number of players on each board in turn. Games with rivals also have events."""
 
 
-class Reaction(NamedTuple):
-    action: str
-    spend: int
-    delay: float = 0.0
-    train: str | None = None
+class Revision(NamedTuple):
+    """The number of games learned from, and how many rules that changed."""
+
+    games: int
+    added: int
+    taught: int
+    """How many of the added rules come from overrides."""
+    changed: int
+    deleted: int
 
 
-class Reactions(NamedTuple):
-    offer: Offer
-    options: list[Reaction]
+def revise(book: Book) -> Revision:
+    exercises = read_exercises(book.exercises)
+    if not exercises:
+        raise BadInput(f"{book.folder}: there are no exercises to learn from; run `rulebook exercise`, or name logs")
+    with open_rules(book.rules, writing=True) as database:
+        before = {rule.number: rule for rule in database.rules()}
+        after = database.rewrite(learn(list(before.values()), exercises))
+    new = [rule for rule in after if rule.number not in before]
+    changed = sum(rule.number in before and rule.value != before[rule.number].value for rule in after)
+    taught = sum(rule.origin == TAUGHT for rule in new)
+    return Revision(len(exercises), len(new), taught, changed, len(before) + len(new) - len(after))
 
 
-def offer_reactions(staff: TourPlanner, machine: TrainMachine, view: View, plan: Plan, may_upgrade: bool) -> Reactions:
-    """For a plan that has stops. An upgrade is on offer only if the mission stays funded."""
-    most, least = (Chooser.budget(staff, view, plan), staff.budget(view, plan)) if len(plan.sections) else (0, 0)
-    options = [Reaction("build", most), *[Reaction("save", least)] * (least < most)]
-    for name in view.train.upgrades if may_upgrade else ():
-        if staff.can_spare_upgrade(view, plan, name):
-            with_it, without = (
-                float(staff.evaluator.simulate(view, plan, start).reached[0, plan.first_delivery])
-                for start in (upgraded_state(view, name), build_phase_state(view))
+def train(
+    book: Book, games: int, runner: SelfPlayRunner, board: Board | None = None, seed: int = 0
+) -> Iterator[Revision]:
+    """Alternates between playing and learning. Each round has as many games as all the rounds before it."""
+    played = 0
+    while played < games:
+        count = min(max(played, _FIRST_ROUND), games - played)
+        play_exercises(book, count, runner, board, seed)
+        played += count
+        yield revise(book)
+
+
+def play_exercises(book: Book, games: int, runner: SelfPlayRunner, board: Board | None, seed: int) -> None:
+    """Adds `games` exercises, one for each seat, on new deals. Without a `board`, it plays varied generated ones."""
+    rules, first = load_rules(book.rules), count_exercises(book.exercises)
+    for numbers in batches(range(first, first + games), _GAMES_PER_SAVE):
+        jobs = [partial(_play, rules, board, seed, batch) for batch in batches(numbers, _GAMES_PER_BOARD)]
+        add_exercises(book.exercises, [exercise for played in runner.run("boards", jobs) for exercise in played])
+
+
+class _Recording(Part, frozen=True):
+    seam = "chooser"
+    q_functions: QFunctions
+
+    def fit(self, assembly: Assembly) -> None:
+        assembly.chooser = chooser = RuleChooser(planner_of(assembly), self.q_functions, _TEMPERATURE, assembly.rng)
+        chooser.history = []
+
+
+def _play(rules: Sequence[Rule], board: Board | None, seed: int, numbers: range) -> list[Exercise]:
+    parts = (*BASE_PARTS, _Recording(q_functions_of(rules)))
+    players = _TABLE_SIZES[numbers.start // _GAMES_PER_BOARD % len(_TABLE_SIZES)]
+    board = board or varied_board(seed, numbers.start, events=players > 1)
+    exercises = []
+    for seats in batches(numbers, seats_for(board, players)):
+        deal = random_stream(seed, "exercise", seats.start).getrandbits(64)
+        for number, episode in zip(seats, play_table(board, players, deal, lambda _: parts), strict=False):
+            choices = cast(RuleChooser, episode.chooser).history or []
+            exercises.append(
+                Exercise(f"practice {number}", False, episode.turns if episode.goal_met else None, choices)
             )
-            delay = min(max(with_it - without, -_LONGEST_DELAY), _LONGEST_DELAY)
-            options.append(Reaction("upgrade", UPGRADE_PRICE, delay, name))
-    trains = [view.board.trains[option.train or view.me.train] for option in options]
-    offer = TRAIN.offer(
-        [option.action for option in options],
-        **player_facts(view),
-        **{state: state == machine.state for state in TRAIN.flags},
-        stood=machine.stood,
-        spend=[option.spend for option in options],
-        delay=[option.delay for option in options],
-        adds_speed=[eventual_speed(view.board, view.train, train) - view.train.speed for train in trains],
-        adds_room=[train.loads - view.train.loads for train in trains],
-    )
-    return Reactions(offer, options)
+    return exercises
