@@ -21,7 +21,7 @@ from crayonrails.replay import Replay, redo, rules_of
 from crayonrails.system.files import located, read_bytes, read_json, to_text
 from crayonrails.system.line_file import LineFile
 from server_stub.game_config import shared_board, warm_up
-from server_stub.storage.claims import ServerIdentity
+from server_stub.storage.claims import ServerIdentity, try_lock
 from server_stub.storage.game_files import GameFiles, Secrets, files_of_games, is_game_id, secrets_path
 from server_stub.storage.waiting_list import WaitingList
 
@@ -109,6 +109,8 @@ class Archive:
         self._identity.check(game_id, secrets.server)
         with ExitStack() as on_failure:
             file = on_failure.enter_context(LineFile(path))
+            if not try_lock(file.fileno()):  # A server of 0.1.0 locks only its logs, and two writers would ruin one.
+                raise BadInput("another server is playing it")
             text = _intact_part(read_bytes(path, MAX_LOG_BYTES))
             with located(path):
                 match, past = _replay(parse_log(text), secrets.seed)

@@ -43,19 +43,20 @@ def locked_folder(folder: Path) -> Iterator[None]:
         descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o666)
     try:
         with writing(lock):
-            if not _try_lock(descriptor):
+            if not try_lock(descriptor):
                 raise FolderInUse(f"{folder}: another server is using this folder; choose another with --logs")
         yield
     finally:
         os.close(descriptor)
 
 
-def _try_lock(descriptor: int) -> bool:
+def try_lock(descriptor: int) -> bool:
     """False if another server has locked the file. The lock lasts until the file is closed or the process ends."""
     try:
         if sys.platform == "win32":
             import msvcrt
 
+            os.lseek(descriptor, 2**30, os.SEEK_SET)  # Windows lets nobody read a locked byte, so lock an unused one.
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
         else:
             import fcntl

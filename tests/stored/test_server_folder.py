@@ -40,6 +40,16 @@ async def test_a_running_game_goes_on_under_the_rule_that_it_began_with(logs):
     assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
+async def test_a_game_that_a_server_of_that_release_is_still_playing_is_left_alone(logs):
+    fcntl = pytest.importorskip("fcntl")
+    with (logs / f"{RUNNING}.jsonl").open("ab") as log:
+        fcntl.flock(log, fcntl.LOCK_EX)
+        async with serving(logs=logs) as server:
+            assert RUNNING not in server.lobby.rooms
+    async with serving(logs=logs) as server:
+        assert RUNNING in server.lobby.rooms
+
+
 async def test_a_waiting_game_keeps_its_seats_and_begins(logs):
     async with serving(logs=logs) as server, wire(server.url) as cy, wire(server.url) as ann:
         await ann.ask({"type": "join", "name": "Ann", "token": "waiting-game-of-Ann"}, "waiting")
