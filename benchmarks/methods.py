@@ -1,5 +1,6 @@
 """What the experiments of `hpa`, `waypoints`, `biome` and `chaser` share."""
 
+import gc
 import random
 import time
 from collections.abc import Callable, Sequence
@@ -39,7 +40,8 @@ def queries_on(graph: Graph, count: int) -> list[Query]:
 
 
 def timed(search: Callable[[int, int], T], queries: Sequence[Query]) -> tuple[float, list[T]]:
-    """CPU microseconds a query, and the answers."""
+    """Returns the CPU microseconds per query, and the answers."""
+    gc.collect()  # A full collection during the queries would take as long as all of them.
     started = time.process_time()
     answers = [search(*query) for query in queries]
     return 1e6 * (time.process_time() - started) / len(queries), answers

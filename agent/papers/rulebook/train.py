@@ -89,7 +89,6 @@ def _play(rules: Sequence[Rule], board: Board | None, seed: int, numbers: range)
         deal = random_stream(seed, "exercise", seats.start).getrandbits(64)
         for number, episode in zip(seats, play_table(board, players, deal, lambda _: parts), strict=False):
             choices = cast(RuleChooser, episode.chooser).history or []
-            exercises.append(
-                Exercise(f"practice {number}", False, episode.turns if episode.goal_met else None, choices)
-            )
+            turns = episode.turns if episode.goal_met else None
+            exercises.append(Exercise(f"practice {number}", False, turns, choices))
     return exercises
