@@ -15,7 +15,7 @@ import click
 
 from agent.bots.stock import Champion, Plain
 from agent.parts.choosers import USUAL_BUDGET
-from agent.training.pool import open_pool
+from agent.training.self_play import SelfPlayRunner
 from benchmarks.playing import percent_won, with_interval
 from crayonrails import Action, Board, View, load_board
 from crayonrails.arena.intervals import mean_interval
@@ -90,7 +90,7 @@ def draw(curve: list[list[Outcome]], path: Path) -> None:
 @click.option("--plot", type=Path)
 def main(deals: int, tables: int, plot: Path | None) -> None:
     headings = ["CPU s a game", "slowest decision, s", "faults"]
-    with open_pool(None, None) as pool:
+    with SelfPlayRunner(None) as pool:
         if deals:
             curve = [
                 pool.run(f"{samples} samples", [partial(play, samples, 1, deal, 0) for deal in range(deals)])

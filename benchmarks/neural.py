@@ -26,7 +26,8 @@ from benchmarks.duels import at_table, solo
 @click.option("--deals", default=150)
 @click.option("--games", default=100)
 def main(training: int, deals: int, games: int) -> None:
-    stages = [(0, untrained(0)), *generations(TrainingConfig(None, training, 0), SelfPlayRunner())] if training else []
+    trained = generations(TrainingConfig(None, training, 0), SelfPlayRunner())
+    stages = [(0, untrained(0)), *trained] if training else []
     curve = {f"after {played} games": partial(neural_with, weights) for played, weights in stages[::3]}
     solo({"neural": Neural, **curve, "classic": Classic, "plain": Plain}, deals)
     at_table({"neural": Neural, "classic": Classic}, games, 2)

@@ -38,7 +38,7 @@ _BANDS = (0, 0.05, 0.1, 0.2, 1)
 
 
 class Stopwatch(Router):
-    """Lays each tour once with every heuristic, in a random order. The time includes choosing the heuristic."""
+    """Routes each tour once with every heuristic, in a random order. The time includes choosing the heuristic."""
 
     def __init__(self, network: Network, heuristics: dict[str, TreeNode | str], totals: Counter[str]) -> None:
         super().__init__(network)
@@ -48,9 +48,8 @@ class Stopwatch(Router):
             router._scratch = self._scratch  # A bot has one working memory, which stays in the CPU's cache.
 
     def route_tours(self, costs: EdgeCosts, origins: Ints, behind: int, cities: Ints, steer: bool) -> TourPaths:
-        paths = super().route_tours(
-            costs, origins, behind, cities, steer
-        )  # It also brings the shared tables up to date.
+        # This also brings the shared tables up to date.
+        paths = super().route_tours(costs, origins, behind, cities, steer)
         if costs.weight is self.network.costs.weight:
             self._totals["legs"] += len(list(legs_of_tour(self.network, int(origins[0]), cities[0].tolist(), steer)))
             self._rng.shuffle(self._routers)

@@ -42,7 +42,8 @@ def comparisons(names: Sequence[str], records: Sequence[GameRecord], turn_limit:
         decided = sum(any(game.winner is not None for game in own + other) for own, other in paired)
         if all_solo and paired and 2 * decided >= len(paired):
             leads = [_turns(other, turn_limit) - _turns(own, turn_limit) for own, other in paired]
-            found.append(_compared(first, second, "turns", leads, _within(mean_interval(leads), turn_limit)))
+            interval = (raw := mean_interval(leads)) and (max(raw[0], -turn_limit), min(raw[1], turn_limit))
+            found.append(_compared(first, second, "turns", leads, interval))
         elif scores := [_known(deal[first, second]) for deal in met if (first, second) in deal]:
             leads = [2 * sum(deal) - len(deal) for deal in scores]
             games, share = fmean(map(len, scores)), share_interval(scores)
@@ -59,10 +60,6 @@ def _compared(first: str, second: str, measure: Measure, leads: list[float], int
 
 def _turns(games: list[GameRecord], turn_limit: int) -> float:
     return fmean(turn_limit + 1 if game.winner is None else game.turns for game in games)
-
-
-def _within(interval: Interval | None, limit: float) -> Interval | None:
-    return interval and (max(interval[0], -limit), min(interval[1], limit))
 
 
 def _known(scores: list[float | None]) -> list[float]:

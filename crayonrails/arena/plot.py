@@ -18,11 +18,6 @@ def check_format(path: Path) -> None:
 
 
 def as_picture(report: Report, suffix: str) -> bytes:
-    _draw(report).savefig(picture := io.BytesIO(), format=suffix.lower().removeprefix("."))
-    return picture.getvalue()
-
-
-def _draw(report: Report) -> Figure:
     bots = sorted(report.bots, key=lambda bot: bot.rating or 0)
     panels = 2 if len(bots) > 1 else 1
     figure = Figure(figsize=(1 + 4 * panels, 1.5 + 0.5 * len(bots)), layout="constrained")
@@ -38,4 +33,5 @@ def _draw(report: Report) -> Figure:
             axes[0].plot(bot.rating, row, "o", color="C0")
             axes[0].set_xlabel("rating, with its 95% interval")
     axes[0].set_yticks(range(len(bots)), [bot.name for bot in bots], parse_math=False)
-    return figure
+    figure.savefig(picture := io.BytesIO(), format=suffix.lower().removeprefix("."))
+    return picture.getvalue()

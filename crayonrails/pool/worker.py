@@ -80,7 +80,7 @@ class LocalWorkers:
         """Runs the job in the next idle worker. Several threads may call this at once."""
         worker = self._idle.get()
         try:
-            return worker.run(job)
+            return worker.run(*job)
         finally:
             self._idle.put(worker)
 
@@ -99,7 +99,19 @@ class _Worker:
         self._lock = Lock()
         self._closed = False
 
-    def run(self, job: tuple[bytes, ...]) -> bytes:
+    def _start(self) -> BaseProcess:
+        self._folder = TemporaryDirectory(prefix="crayonrails-", ignore_cleanup_errors=True)
+        self._report = Path(self._folder.name, "traceback")
+        self._report.touch()
+        self._boards: tuple[bytes, ...] = ()  # Those of the last job, which the process still has.
+        self._pipe, far_end = _SPAWN.Pipe()
+        with far_end:
+            # At exit Python waits for any child but a daemon, and this child would wait for its next job.
+            process = _SPAWN.Process(target=_serve, args=(far_end, self._mark, self._report), daemon=True)
+            process.start()
+        return process
+
+    def run(self, job: bytes, *boards: bytes) -> bytes:
         deaths: list[Death] = []
         while True:
             with self._lock:
@@ -107,7 +119,8 @@ class _Worker:
                 process = self._process = self._process or self._start()
             self._mark[:] = NO_MARK
             with suppress(EOFError, OSError):  # A death in the middle of a message is a plain OSError.
-                self._pipe.send((job, deaths))
+                self._pipe.send((job, () if boards == self._boards else boards, deaths))
+                self._boards = boards
                 while not self._pipe.poll(1):
                     if not process.is_alive():  # A child of the job may keep the pipe open.
                         raise EOFError
@@ -125,17 +138,6 @@ class _Worker:
         with self._lock:
             self._closed = True
             self._kill()
-
-    def _start(self) -> BaseProcess:
-        self._folder = TemporaryDirectory(prefix="crayonrails-", ignore_cleanup_errors=True)
-        self._report = Path(self._folder.name, "traceback")
-        self._report.touch()
-        self._pipe, far_end = _SPAWN.Pipe()
-        with far_end:
-            # At exit Python waits for any child but a daemon, and this child would wait for its next job.
-            process = _SPAWN.Process(target=_serve, args=(far_end, self._mark, self._report), daemon=True)
-            process.start()
-        return process
 
     def _check_open(self) -> None:
         if self._closed:
@@ -155,11 +157,13 @@ def _serve(pipe: Connection, mark: MutableSequence[int], report: Path) -> None:
     os.dup2(2, 1)  # What a job prints must not spoil the command's result.
     sys.stdout = sys.stderr
     watchdog = Watchdog.current = Watchdog(mark, report)
+    boards: tuple[bytes, ...] = ()
     with suppress(EOFError, ConnectionError):
         while True:
-            job, watchdog.deaths = pipe.recv()
+            job, sent, watchdog.deaths = pipe.recv()
+            boards = sent or boards
             try:
-                result = _Unpickler(*job).load()()
+                result = _Unpickler(job, *boards).load()()
             except BadInput as error:
                 result = error
             except Exception as error:
