@@ -23,11 +23,11 @@ from crayonrails import Action, BadInput, Board, View
 from crayonrails.actions import Deliver, EndTurn, Resign
 from crayonrails.boardfile import Card
 from crayonrails.bot import OWN_BUDGET, Budget
-from crayonrails.display.narration import describe_entry, nearby
 from crayonrails.errors import Refusal
 from crayonrails.events import Drew, TurnBegan
 from crayonrails.log import Entry, Log
 from crayonrails.messages import Advice, Lesson
+from crayonrails.narration import describe_entry, nearby
 from crayonrails.referee.deck import random_stream
 from crayonrails.replay import Replay
 from crayonrails.trajectory import transitions

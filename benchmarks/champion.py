@@ -19,7 +19,7 @@ from agent.training.self_play import SelfPlayRunner
 from benchmarks.playing import percent_won, with_interval
 from crayonrails import Action, Board, View, load_board
 from crayonrails.arena.intervals import mean_interval
-from crayonrails.bot import Budget, seated
+from crayonrails.bot import Budget, seat_bot
 from crayonrails.local import play_out
 from crayonrails.log import Seat
 from crayonrails.match import Match
@@ -54,7 +54,7 @@ def play(samples: int, players: int, deal: int, seat: int) -> Outcome:
     board = _boards.get(events) or _boards.setdefault(events, load_board("north-america", {"events": events}))
     champion = Timed()
     champion.budget = Budget(samples=samples)
-    bots = [seated(champion if index == seat else Plain(), deal, index) for index in range(players)]
+    bots = [seat_bot(champion if index == seat else Plain(), deal, index) for index in range(players)]
     match = Match.begin(board, [Seat(str(index), "bot") for index in range(players)], deal)
     drivers = play_out(match, bots)
     position = match.game.position

@@ -14,7 +14,7 @@ from typing import NamedTuple, get_args
 import click
 
 from agent.bots.stock import Swift
-from agent.papers.chaser.bot import ChaserBot, Chasing
+from agent.papers.chaser.bot import Chaser, MovingTargetSearch
 from agent.papers.chaser.chooser import ChaseChooser
 from agent.papers.chaser.search import Algorithm, MTSSettings
 from agent.parts.planning_bot import PlanningBot
@@ -31,8 +31,8 @@ _ALGORITHMS = get_args(Algorithm)
 _BOARD_SEEDS = range(41, 46)
 _CHASE_HEADINGS = ("chases", "captures", "spent", "moves by the search")
 VARIANTS = {
-    "stock": Chasing(),
-    "thrifty": Chasing(detection_range=1, spend=5, sure_captures=True),
+    "stock": MovingTargetSearch(),
+    "thrifty": MovingTargetSearch(detection_range=1, spend=5, sure_captures=True),
 }
 
 
@@ -135,7 +135,7 @@ def mazes(
 @click.option("--games", "count", default=300)
 def damage(count: int) -> None:
     """The turns that swift needs beside the chaser, less those that it needs beside swift, on the same deals."""
-    kept = KeepBots(partial(Retiring, *ChaserBot.parts))
+    kept = KeepBots(partial(Retiring, *Chaser.parts))
     turns = []
     with Arena(0) as arena:
         for blocker in (partial(Retiring, *Swift.parts), kept):

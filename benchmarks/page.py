@@ -14,12 +14,12 @@ import click
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from crayonrails.bot import installed_bot
-from crayonrails.display.reason_buffer import ReasonBuffer
 from crayonrails.loader.load import load_board
 from crayonrails.local import Driver, drive
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
 from crayonrails.names import numbered
+from crayonrails.reason_buffer import ReasonBuffer
 from crayonrails.system.console import print_table
 from server_stub.documents import replay_page
 
@@ -48,7 +48,7 @@ def write_replay(folder: Path, board_name: str, turns: int) -> tuple[Path, int]:
     board, bot = load_board(board_name, {"turn_limit": turns, "cash_to_win": 100_000}), installed_bot("plain")
     log, reasons = io.StringIO(), ReasonBuffer()
     match = Match.begin(board, [Seat(name, bot.name) for name in numbered([bot.name] * 6)], seed=1, log=log)
-    drive(match, [Driver(reasons.listen_to(bot.create(1, seat))).decide for seat in range(6)], reasons)
+    drive(match, [Driver(reasons.attach(bot.create(1, seat))).decide for seat in range(6)], reasons)
     if match.result().turns != turns:
         raise click.ClickException(f"the game on {board_name} ended early")
     path = folder / f"{turns}.jsonl"

@@ -91,7 +91,7 @@ class Board:
     def describe(self, at: Milepost) -> str:
         return self.city_at[at].name if at in self.city_at else show(at)
 
-    def spread(self, starts: Iterable[Milepost], passable: Callable[[Link, bool], bool]) -> set[Milepost]:
+    def reachable_from(self, starts: Iterable[Milepost], passable: Callable[[Link, bool], bool]) -> set[Milepost]:
         """All mileposts reached from `starts` over the links for which `passable(link, is_ferry)` holds."""
         reached = set(starts)
         pending = list(reached)
@@ -172,7 +172,7 @@ class Board:
 
     def _check_cities_are_joinable(self, errors: ErrorCollector) -> None:
         first = self.majors[0]
-        reached = self.spread([first.at], lambda link, _: link.price <= SPENDING_LIMIT)
+        reached = self.reachable_from([first.at], lambda link, _: link.price <= SPENDING_LIMIT)
         for city in self.file.cities:
             if city.at not in reached:
                 errors.add(f"city {city.name!r}", f"no track or ferry can join it to {first.name!r}")

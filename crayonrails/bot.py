@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 from crayonrails.actions import Action
 from crayonrails.board import Board
-from crayonrails.display.reasons import Explain
 from crayonrails.errors import BadInput
 from crayonrails.names import Names
 from crayonrails.plugins import PluginGroup
+from crayonrails.reasons import Explain
 from crayonrails.referee.deck import random_stream
 from crayonrails.system.console import note
-from crayonrails.system.files import typed_path
+from crayonrails.system.files import user_path
 from crayonrails.view import View
 
 _CALLERS = ("crayonrails", "contextlib", "importlib", "_frozen_importlib", "_frozen_importlib_external")
@@ -74,7 +74,7 @@ class BotType(NamedTuple):
         return bot
 
     def create(self, seed: int, seat: int, explain: Explain | None = None) -> Bot:
-        return seated(self(), seed, seat, explain)
+        return seat_bot(self(), seed, seat, explain)
 
 
 BotLoader = Callable[[str, Path], BotType]
@@ -85,14 +85,14 @@ BOT_KINDS = PluginGroup[BotLoader]("bot_kind")
 """Each entry is named by the suffix that marks its kind of bot, such as `.toml`."""
 
 
-def seated(bot: Bot, seed: int, seat: int, explain: Explain | None = None) -> Bot:
+def seat_bot(bot: Bot, seed: int, seat: int, explain: Explain | None = None) -> Bot:
     """Gives a new bot the random stream for its seat, and its `explain` callback."""
     bot.rng = random_stream(seed, "bot", seat)
     bot.explain = explain
     return bot
 
 
-def own_traceback(error: BaseException) -> str:
+def bot_traceback(error: BaseException) -> str:
     """The traceback of a bot's error, from the first frame of the bot's own code."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").partition(".")[0] in _CALLERS:
@@ -102,21 +102,21 @@ def own_traceback(error: BaseException) -> str:
 
 
 @contextmanager
-def showing_failure(what: str) -> Iterator[None]:
+def report_failure(what: str) -> Iterator[None]:
     """Wraps a bot's code that runs before a game. An exception is printed, and becomes a one-line `BadInput`."""
     try:
         yield
     except BadInput:
         raise
     except (Exception, SystemExit) as error:
-        note(own_traceback(error))
+        note(bot_traceback(error))
         raise BadInput(f"{what} raised {type(error).__name__}, as shown above") from error
 
 
 def installed_bot(name: str) -> BotType:
     """A bot from the entry points `crayonrails.bots`. No path is opened, so `name` may come from the network."""
     name = BOTS.names.resolve(name)
-    with showing_failure(f"importing the bot {name!r}"):
+    with report_failure(f"importing the bot {name!r}"):
         cls = BOTS.load(name)
     if not _is_bot(cls):
         raise BadInput(f"the entry point of the bot {name!r} is not a subclass of crayonrails.Bot that defines act")
@@ -134,7 +134,7 @@ def find_bot(name: str, folder: Path = Path(), budget: Budget = OWN_BUDGET) -> B
         if lowered.endswith(".py"):
             raise BadInput(f"{name}: name the bot's class too, as in {name}:MyBot")
         return installed_bot(name)._replace(budget=budget)
-    path = (folder / typed_path(file)).absolute()
+    path = (folder / user_path(file)).absolute()
     classes = _bots_in(path)
     if class_name not in classes:
         class_name = Names(f"bot class in {file}:", classes).resolve(class_name)
@@ -149,7 +149,7 @@ def _bots_in(path: Path) -> dict[str, type[Bot]]:
     if not path.is_file() or spec is None or spec.loader is None:
         raise BadInput(f"{path}: there is no such Python file")
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
-    with showing_failure(f"importing {path}"):
+    with report_failure(f"importing {path}"):
         spec.loader.exec_module(module)
     classes = {name: value for name, value in vars(module).items() if _is_bot(value)}
     if not classes:

@@ -1,16 +1,41 @@
-"""A game as the page shows it: a setting, and a frame for each action. The page needs no rules to follow it."""
+"""What the page draws: a board's picture, a game's setting, and a frame for each action. The page needs no rules."""
 
 from typing import Any
 
 from msgspec import Struct
 
 from crayonrails.boardfile import City
-from crayonrails.display.picture import Picture
-from crayonrails.display.reasons import Reasons
 from crayonrails.events import Event
 from crayonrails.hexgrid import Milepost
 from crayonrails.log import Seat
+from crayonrails.reasons import Reasons
 from crayonrails.rules import Train
+
+
+class Lettering(Struct, frozen=True):
+    """The labels, as SVG markup, for a picture that is shown at `least_zoom` or larger."""
+
+    least_zoom: float
+    markup: str
+
+
+class Picture(Struct, frozen=True):
+    """A board in layers. Milepost (0, 0) is `margin` pixels from the left and the top, and neighbours `step` apart.
+
+    `ground`, `towns` (drawn over the track) and each symbol of `legend` (centred on the origin) are SVG markup.
+    `letterings` go from the closest zoom to the farthest. `areas` has SVG path data for each event card: its outline,
+    its river, or nothing.
+    """
+
+    width: float
+    height: float
+    margin: float
+    step: float
+    ground: str
+    towns: str
+    letterings: list[Lettering]
+    legend: dict[str, str]
+    areas: list[str]
 
 
 class EventSummary(Struct, frozen=True):

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from crayonrails.actions import Action, Resign, well_formed
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
-from crayonrails.bot import Bot, own_traceback, seated
-from crayonrails.display.reason_buffer import ReasonBuffer
+from crayonrails.bot import Bot, bot_traceback, seat_bot
 from crayonrails.errors import MalformedAction, Refusal
-from crayonrails.log import MAX_BYTES_A_SEAT, Seat
+from crayonrails.log import MAX_BYTES_PER_SEAT, Seat
 from crayonrails.match import Match
 from crayonrails.position import Position
+from crayonrails.reason_buffer import ReasonBuffer
 from crayonrails.view import Observer, View
 
 MAX_ACTIONS_A_TURN = 200
@@ -48,7 +48,7 @@ class Driver:
         except MalformedAction as error:
             self.failure = str(error)
         except (Exception, SystemExit) as error:
-            self.failure = own_traceback(error)
+            self.failure = bot_traceback(error)
         finally:
             self.think_seconds += time.thread_time() - started
         return Resign("error")
@@ -57,7 +57,7 @@ class Driver:
 def play_game(board: Board, bots: Sequence[Bot], seed: int, stacked: Sequence[DeckCard] | None = None) -> Position:
     """Deals and plays a whole game, and returns its last position. A bot that fails raises `RuntimeError`."""
     match = Match.begin(board, [Seat(str(seat), "learner") for seat in range(len(bots))], seed, stacked)
-    for driver in play_out(match, [seated(bot, seed, seat) for seat, bot in enumerate(bots)]):
+    for driver in play_out(match, [seat_bot(bot, seed, seat) for seat, bot in enumerate(bots)]):
         if driver.failure:
             raise RuntimeError(driver.failure)
     return match.game.position
@@ -79,7 +79,7 @@ def drive(match: Match, deciders: Sequence[Callable[[View], Action]], reasons: R
         for seat, observer in enumerate(observers):
             observer.observe(game.events_for(seat, events))
         seat = game.position.turn.seat
-        if match.logged_bytes[seat] >= MAX_BYTES_A_SEAT:
+        if match.logged_bytes[seat] >= MAX_BYTES_PER_SEAT:
             action: Action = Resign("limit")
         else:
             action = deciders[seat](observers[seat].view(game.position_for(seat), refusal))

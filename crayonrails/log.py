@@ -16,10 +16,10 @@ from msgspec import Meta, Struct
 from crayonrails.actions import Action
 from crayonrails.board import Board
 from crayonrails.boardfile import BoardFile, DeckCard
-from crayonrails.display.reasons import Reasons
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Event
 from crayonrails.names import composed
+from crayonrails.reasons import Reasons
 from crayonrails.system.files import check_json_size, located, read_bytes
 
 MAX_LOG_BYTES = 512 * 2**20
@@ -27,7 +27,7 @@ MAX_LOG_BYTES = 512 * 2**20
 MAX_LINES = 5_000_000
 """No action's line is shorter than 90 bytes, so six seats cannot write this many."""
 MAX_LINE_BYTES = 80 * 2**20
-MAX_BYTES_A_SEAT = 64 * 2**20
+MAX_BYTES_PER_SEAT = 64 * 2**20
 """A player forfeits when its lines, without their reasons, reach this size."""
 MAX_REASONS_BYTES = 8192
 """The limit for one action, as compact JSON."""

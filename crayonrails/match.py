@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from crayonrails.actions import Action, Cause, Resign, well_formed
 from crayonrails.board import Board
 from crayonrails.boardfile import DeckCard
-from crayonrails.display.reasons import Reasons
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Ending, Event
 from crayonrails.log import MAX_REASONS_BYTES_PER_SEAT, Entry, Header, LogSink, Refused, Seat, make_header, write_line
+from crayonrails.reasons import Reasons
 from crayonrails.referee.game import Game, new_deck
 
 

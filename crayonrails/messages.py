@@ -6,7 +6,6 @@ from msgspec import Meta, Struct, field
 
 from crayonrails.actions import Action, Coordinate, snake_case
 from crayonrails.boardfile import BoardFile
-from crayonrails.display.reasons import Reasons
 from crayonrails.errors import CrayonError
 from crayonrails.events import Event
 from crayonrails.frames import Frame, Setting
@@ -16,6 +15,7 @@ from crayonrails.log import MAX_REASONS_BYTES, Refused, Seat
 from crayonrails.match import Result
 from crayonrails.names import MAX_NAME_LENGTH
 from crayonrails.position import Position
+from crayonrails.reasons import Reasons
 from crayonrails.rules import MAX_PLAYERS
 
 PROTOCOL = 1

@@ -27,7 +27,7 @@ CPU_SECONDS_PER_ACTION = 0.001
 """An allowance on top of that, so that the longest game can be replayed."""
 
 
-def rules_of(header: Header) -> dict[str, Any]:
+def logged_rules(header: Header) -> dict[str, Any]:
     """The rules of a logged game. A header that lacks `right_of_access` was played under `section`."""
     return {"right_of_access": "section"} | header.rules
 
@@ -86,7 +86,7 @@ class Replay:
         header = log.header
         self._cpu_limit = _CpuLimit(len(log.entries))
         with located(f"line {log.header_line}"), self._cpu_limit.running():
-            board = board or Board(header.board, rules_of(header))
+            board = board or Board(header.board, logged_rules(header))
             stacked = None if header.cards is None else board.checked_deck(header.cards)
             self._deck = _RecordedDeck(cards_in_play(board, stacked), self._cpu_limit)
             self._deck.expect(header.deal)
@@ -96,17 +96,17 @@ class Replay:
     def steps(self) -> Iterator[Entry]:
         """Yields each entry after applying it to `match`."""
         for number, entry in self.log.entries:
-            self.take(number, entry)
+            self.apply(number, entry)
             yield entry
 
-    def take(self, line: int, entry: Entry) -> None:
+    def apply(self, line: int, entry: Entry) -> None:
         with located(f"line {line}"), self._cpu_limit.running():
             self._deck.expect(entry.events)
-            redo(self.match, entry)
+            replay_entry(self.match, entry)
 
     def finish(self) -> Result:
         for number, entry in self.log.entries:
-            self.take(number, entry)
+            self.apply(number, entry)
         return self.match.result()
 
     def check_header(self) -> None:
@@ -114,7 +114,7 @@ class Replay:
             raise BadInput(f"line {self.log.header_line}: the header was changed after the game was dealt")
 
 
-def redo(match: Match, entry: Entry) -> None:
+def replay_entry(match: Match, entry: Entry) -> None:
     """Submits a logged action, and raises `BadInput` unless the referee answers as the log says."""
     try:
         events = match.submit(entry.seat, entry.action, entry.reasons, entry.hints)

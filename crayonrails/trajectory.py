@@ -15,7 +15,7 @@ class Transition(NamedTuple):
     """The index of `entry` in the log's entries."""
     entry: Entry
     before: Position
-    look: Callable[[], View]
+    view_before: Callable[[], View]
     """Makes the actor's view before the action, with the news since that seat's last view, which it outdates."""
 
 
@@ -28,7 +28,7 @@ def transitions(replay: Replay) -> Iterator[Transition]:
         for seat, observer in enumerate(observers):
             observer.observe(game.events_for(seat, news))
         before = game.position_for(entry.seat)
-        replay.take(line, entry)
+        replay.apply(line, entry)
         if not entry.refused:
             yield Transition(number, entry, before, partial(observers[entry.seat].view, before))
         news = entry.events

@@ -13,7 +13,7 @@ from crayonrails.names import Names
 from crayonrails.position import Player, Position
 from crayonrails.queries import legal_actions
 from crayonrails.queries.route import Route, next_build, next_move
-from crayonrails.referee.access.paths import ways_are_kept
+from crayonrails.referee.access.walls import walls_are_forbidden
 from crayonrails.referee.access.ways import ways_of
 from crayonrails.referee.game import apply
 from crayonrails.referee.state import GameState
@@ -168,7 +168,7 @@ class Observer:
         for event in news:
             self._track.record(event)
         view = View(self._board, position, self._track, self._seat, news, refusal)
-        if ways_are_kept(view):
+        if walls_are_forbidden(view):
             ways_of(self._board, self._track)  # Otherwise each copy would update the cache from the first turn.
         # The bot gets a copy, so that it cannot corrupt the track to which later events are applied.
         view.track = self._track.copy()

@@ -13,7 +13,7 @@ def grid(cols: int, rows: int) -> list[Milepost]:
     return [(col, row) for row in range(rows) for col in range(cols)]
 
 
-def regions(places: Iterable[Milepost]) -> list[set[Milepost]]:
+def connected_parts(places: Iterable[Milepost]) -> list[set[Milepost]]:
     """The connected components of `places`, from the largest down. The topmost comes first in a tie."""
     left = set(places)
     parts = []
@@ -46,7 +46,7 @@ def interior(land: Set[Milepost], depth: int) -> set[Milepost]:
 
 def sea_coast(land: Set[Milepost], cols: int, rows: int) -> list[Milepost]:
     """The mileposts next to the sea, which is the water that reaches the rim of the grid."""
-    waters = regions(at for at in grid(cols, rows) if at not in land)
+    waters = connected_parts(at for at in grid(cols, rows) if at not in land)
     seas = [water for water in waters if any(col in (0, cols - 1) or row in (0, rows - 1) for col, row in water)]
     sea = set().union(*seas)
     return sorted(at for at in land if not sea.isdisjoint(neighbours(at)))

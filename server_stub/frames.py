@@ -7,10 +7,10 @@ import msgspec
 
 from crayonrails.actions import Move, Resign
 from crayonrails.board import Board
-from crayonrails.display.narration import describe_card, describe_entry, nearby
 from crayonrails.events import Built, Event, FerryBuilt, WashedOut, without_rivals_cards
 from crayonrails.frames import EventSummary, Frame, Setting
 from crayonrails.log import Entry, Log
+from crayonrails.narration import describe_card, describe_entry, nearby
 from crayonrails.referee.state import GameState
 from crayonrails.replay import Replay
 from crayonrails.rules import SPENDING_LIMIT
@@ -114,7 +114,7 @@ class FrameRecorder:
         if self.done == 1:
             return self._builder.first_frame(self.log.header.deal)
         line, entry = self.log.entries[self.done - 2]
-        self._replay.take(line, entry)
+        self._replay.apply(line, entry)
         return self._builder.frame(entry)
 
 

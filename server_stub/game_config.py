@@ -16,7 +16,7 @@ from crayonrails.bot import BotType, installed_bot
 from crayonrails.errors import BadInput
 from crayonrails.loader.load import installed_board
 from crayonrails.messages import Limits, Setup
-from crayonrails.referee.game import cards_in_play, check_table
+from crayonrails.referee.game import cards_in_play, check_setup
 from crayonrails.rules import checked_rules
 
 _EVENT_PLACES_PER_MILEPOST = 10
@@ -72,7 +72,7 @@ class SetupResolver:
             self._check_size(_count_mileposts(setup.board))
             board = shared_board(setup.board, rules)
             self._check_size(len(board.terrain))
-        check_table(board, players, cards_in_play(board))
+        check_setup(board, players, cards_in_play(board))
         hints = setup.casual if setup.hints is None else setup.hints
         return GameConfig(board, players, bots, setup.seed, setup.casual, setup.pause_seconds, hints)
 

@@ -11,24 +11,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crayonrails.bot import Bot
-from crayonrails.log import MAX_BYTES_A_SEAT, write_line
+from crayonrails.log import MAX_BYTES_PER_SEAT, write_line
 from crayonrails.match import Match, Result
 from crayonrails.messages import Join, Limits
-from crayonrails.online.client import GameClient
+from crayonrails.online.client import GameClient, play_with_progress
 from crayonrails.online.connection import Address
-from crayonrails.online.games import play_with_progress
 from crayonrails.system.browser import show_in_browser
 from crayonrails.system.console import note
 from server_stub.net.shutdown import stop_signal
 from server_stub.room import token_hash
-from server_stub.server import RunningServer, Settings, running_server
+from server_stub.server import RunningServer, ServerSettings, running_server
 from server_stub.storage.archive import SavedGame
 from server_stub.storage.game_files import Secrets, new_game_id
 
 _WATCHED_PAUSE_SECONDS = 0.35
 _POLL_SECONDS = 0.1
 _RELOAD_SECONDS = 3
-_LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize, log_bytes_a_player=MAX_BYTES_A_SEAT)
+_LIMITS = Limits(turn_seconds=None, actions_a_player=sys.maxsize, log_bytes_a_player=MAX_BYTES_PER_SEAT)
 """As in the arena, there is no clock, and only the size of the log limits a game's length."""
 
 
@@ -45,7 +44,7 @@ async def play_match(
     game_secrets = Secrets(0, tuple(map(token_hash, tokens)))  # Only the server's own bots would need the seed.
     with TemporaryDirectory(prefix="crayonrails-") if watched else nullcontext() as folder:
         logs = Path(folder) if folder else None
-        async with running_server(Settings(key=key, logs=logs, board=match.game.board, limits=_LIMITS)) as server:
+        async with running_server(ServerSettings(key=key, logs=logs, board=match.game.board, limits=_LIMITS)) as server:
             files = server.archive.begin(game, game_secrets) if server.archive else None
             if files:  # The page's replay and review come from the server's own copy of the log.
                 match.log, match.second_log = files, match.log

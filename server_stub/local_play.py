@@ -19,8 +19,8 @@ from crayonrails.system.console import note, say, start_logging
 from crayonrails.system.files import located, read_json
 from server_stub.net.listener import PortInUse, in_url
 from server_stub.net.shutdown import stop_signal
-from server_stub.server import RunningServer, Settings, running_server
-from server_stub.storage.claims import FolderInUse, ServerIdentity
+from server_stub.server import RunningServer, ServerSettings, running_server
+from server_stub.storage.ownership import FolderInUse, ServerIdentity
 
 _WILDCARD_HOSTS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 """Each with the loopback address by which this machine reaches it."""
@@ -56,7 +56,7 @@ async def run_local_play(options: PlayOptions) -> None:
         turn_seconds=None, casual_seconds=None, casual_games=games, games_a_client=games, log_bytes_in_all=None
     )
     identity = ServerIdentity("play")  # The key is left out, since it is set only with --host.
-    settings = Settings(
+    settings = ServerSettings(
         options.host, options.port, key, None, (), options.folder, options.board, options.rules, limits, identity
     )
     note("Starting the server.")

@@ -14,7 +14,7 @@ from crayonrails.frames import Frame
 from crayonrails.log import Entry, Log, Refused
 from crayonrails.messages import Choice, Frames, Query, Rehearsal, Rejected, Reply
 from crayonrails.referee.game import apply
-from crayonrails.replay import rules_of
+from crayonrails.replay import logged_rules
 from crayonrails.view import View
 from server_stub.context import ServerContext
 from server_stub.frames import FrameBuilder, FrameRecorder
@@ -83,7 +83,7 @@ class QueryHandler:
             recorder, self._recorder = self._recorder, None  # If this fails, the recorder is not used again.
             if recorder is None or self._recording != (game, ended, viewer) or recorder.done > start:
                 log = source()
-                recorder = FrameRecorder(log, viewer, ended, shared_board(log.header.board, rules_of(log.header)))
+                recorder = FrameRecorder(log, viewer, ended, shared_board(log.header.board, logged_rules(log.header)))
             recorder.frames_until(start)
             frames = recorder.frames_until(start + _FRAMES_PER_REPLY)
             self._recorder, self._recording = recorder, (game, ended, viewer)
@@ -191,7 +191,7 @@ def _review(log: Log, seat: int, progress: Callable[[float], None]) -> list[mess
 
 
 def _quote(view: View, query: messages.GetQuote) -> messages.Quote:
-    from crayonrails.queries.quotes import quote_run, quote_track
+    from server_stub.quotes import quote_run, quote_track
 
     view = _advance(view, query.after)
     offers = quote_run(view, query.to) if query.job == "run" else quote_track(view, query.to, query.start)

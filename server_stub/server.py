@@ -29,7 +29,7 @@ from server_stub.lobby import Lobby
 from server_stub.net.listener import listening
 from server_stub.session import Session
 from server_stub.storage.archive import Archive
-from server_stub.storage.claims import ServerIdentity, locked_folder
+from server_stub.storage.ownership import ServerIdentity, locked_folder
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ _DISK_THREADS = 16
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServerSettings:
     """`board` is for the games that name none, and `rules` apply on every board. Port 0 is any free port."""
 
     host: str = "127.0.0.1"
@@ -72,7 +72,7 @@ class RunningServer(NamedTuple):
 
 
 @asynccontextmanager
-async def running_server(settings: Settings) -> AsyncIterator[RunningServer]:
+async def running_server(settings: ServerSettings) -> AsyncIterator[RunningServer]:
     """Resumes the unfinished games in the log folder, and leaves unfinished games there when the block ends."""
     limits, host, tls, key, folder = settings.limits, settings.host, settings.tls, settings.key, settings.logs
     http_handler = HttpHandler(host, bool(tls), settings.origins, has_key=bool(key))

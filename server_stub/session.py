@@ -44,7 +44,7 @@ class Session:
         self._queries = QueryHandler(context, self, self._cpu_budget, socket.transport.is_closing)
 
     def send(self, message: Reply) -> None:
-        self._socket.tell(message)
+        self._socket.send_message(message)
 
     async def run(self) -> None:
         await self._greet()
@@ -58,7 +58,7 @@ class Session:
 
     async def _greet(self) -> None:
         limits, key = self._limits, self._context.key
-        data = await self._socket.hear_within(limits.hello_seconds, "hello_first")
+        data = await self._socket.receive_within(limits.hello_seconds, "hello_first")
         hello = read_request(data, _decode, limits.nesting) if len(data) <= GREETING_BYTES else None
         if not isinstance(hello, Hello):
             raise Rejected("hello_first", f'the first message is {{"type": "hello", "protocol": {PROTOCOL}}}')

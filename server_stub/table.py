@@ -7,12 +7,12 @@ import msgspec
 from msgspec.structs import replace
 
 from crayonrails.actions import Action, Cause, Resign
-from crayonrails.display.reasons import Reasons
 from crayonrails.errors import Refusal
 from crayonrails.events import Event, TurnBegan
 from crayonrails.log import Entry, Log, Refused
 from crayonrails.match import Match
 from crayonrails.messages import MORE_RULES, Act, Limits, Over, Rejected, Reply, State, Update
+from crayonrails.reasons import Reasons
 from crayonrails.view import View
 
 _OWN_FORFEITS: dict[Cause, str] = {"error": "the bot raised an error", "limit": "the bot did not end its turn"}

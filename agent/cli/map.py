@@ -111,7 +111,7 @@ def map_command(
     chosen = with_new_events(chosen, seed) if new_events else chosen
     division = None
     if regions:
-        from agent.papers.biome.atlas import find_regions
+        from agent.papers.biome.regions import find_regions
 
         division = find_regions(chosen, method, region_count)
     seeds = range(seed, seed + count)

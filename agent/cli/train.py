@@ -7,7 +7,7 @@ import click
 
 from crayonrails.cli.options import (
     PATH,
-    check_one_place_to_play,
+    check_workers_or_scheduler,
     chosen_board,
     force_option,
     json_option,
@@ -72,7 +72,7 @@ def train(
     if board_name and not models:
         chosen.remove("broad-value")  # On one board it would only repeat the value.
     paths = {name: folder / f"{name}.json" for name in trainers if name in chosen}
-    check_one_place_to_play(workers, scheduler)
+    check_workers_or_scheduler(workers, scheduler)
     board, others = training_board(board_name, rule_settings), tuple(chosen_board(name, ()) for name in also)
     configs = {name: TrainingConfig(board, games or DEFAULT_GAMES[name], seed, others) for name in paths}
     make_folder(folder)

@@ -81,7 +81,7 @@ class Landmarks:
         towns = [index for index in range(len(graph.cities)) if index not in graph.majors]
         self.landmarks = graph.majors + towns[:: len(towns) // _MAX_TOWNS + 1]
         centres = graph.arcs.centre
-        tables = DistanceTable(graph, graph.best_price, graph.best_price, 0, most_rows=len(self.landmarks))
+        tables = DistanceTable(graph, graph.best_price, graph.best_price, 0, max_rows=len(self.landmarks))
         cheapest = tables.rows_for(self.landmarks).to(np.array(self.landmarks))
         self._price_to = np.ascontiguousarray(prices(cheapest).T, np.int32)
         self._between = self._price_to[centres[graph.majors], : len(graph.majors)].copy()

@@ -30,7 +30,7 @@ def lay_track(state: PlanningState) -> Subtasks | None:
         (start, end), is_ferry = graph.ends(arc), graph.is_ferry(arc)
         budget -= graph.arcs.price[arc]
         exits -= start in view.board.major_mileposts
-        if budget < 0 or exits < 0 or view.hazards.bar_to_building(edge_between(start, end), view.seat, is_ferry):
+        if budget < 0 or exits < 0 or view.hazards.building_refusal(edge_between(start, end), view.seat, is_ferry):
             break
         if runs and not is_ferry and not runs[-1][0] and runs[-1][1][-1] == start:
             runs[-1][1].append(end)

@@ -10,8 +10,8 @@ from agent.tours.chooser import Chooser
 from agent.tours.plan import Plan
 from agent.tours.spare_loads import SpareLoads
 from crayonrails import Action, View
-from crayonrails.display.reasons import Explain
 from crayonrails.events import Drew, Event, EventDrawn, GoalRaised, Taxed
+from crayonrails.reasons import Explain
 
 
 class Executor:

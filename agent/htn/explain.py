@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from agent.htn.engine import Step, TaskPath
 from agent.tours.plan import Plan
-from crayonrails.display.narration import describe_action
-from crayonrails.display.reasons import Reasons
 from crayonrails.graph.arrays import Graph
 from crayonrails.hexgrid import Milepost
+from crayonrails.narration import describe_action
+from crayonrails.reasons import Reasons
 from crayonrails.view import View
 
 

@@ -9,7 +9,7 @@ from agent.tours.evaluator import TourEvaluator, turn_state
 from agent.tours.loans import delivery_on_credit
 from agent.tours.plan import Plan
 from crayonrails.actions import Backtrack
-from crayonrails.referee.access.paths import first_reserved, ways_are_kept
+from crayonrails.referee.access.walls import first_reserved, walls_are_forbidden
 from crayonrails.view import View
 
 _INCOME_PER_TURN = 5
@@ -50,7 +50,7 @@ def _funded_plan(chooser: Chooser, view: View, is_committed: bool) -> Plan:
 def _legal_plan(evaluator: TourEvaluator, view: View, make_plan: Callable[[View], Plan]) -> Plan:
     """Returns a plan that walls no rival off (R56), by closing each forbidden edge and planning again."""
     plan, closed = make_plan(view), []
-    while not plan.discard and ways_are_kept(view):
+    while not plan.discard and walls_are_forbidden(view):
         if not (reserved := first_reserved(view, view.seat, *evaluator.edges_to_build(plan))):
             break
         arc = (evaluator.graph.ferry_arc if reserved.is_ferry else evaluator.graph.land_arc)(*reserved.edge)

@@ -14,8 +14,8 @@ from agent.parts.planning_bot import PlanningBot
 from crayonrails import BadInput, Bot
 from crayonrails.bot import BotType
 from crayonrails.names import Names, clean_name
-from crayonrails.system.console import plain_text
-from crayonrails.system.files import located, read_bytes, to_text, typed_path
+from crayonrails.system.console import printable_line
+from crayonrails.system.files import located, read_bytes, to_text, user_path
 
 MAX_BYTES = 2**16
 MAX_DOTS_A_LINE = 500
@@ -26,8 +26,8 @@ _DEFAULT_PARTS = {"router": "wary-a-star", "knowledge": ["value", "spares-by-pla
 
 def load_profile(typed: str, folder: Path) -> BotType:
     """The `BotLoader` for names that end in `.toml`."""
-    path = (folder / typed_path(typed)).absolute()
-    return BotType(clean_name(plain_text(path.stem), "profile"), _bot_class(path), file=path)
+    path = (folder / user_path(typed)).absolute()
+    return BotType(clean_name(printable_line(path.stem), "profile"), _bot_class(path), file=path)
 
 
 @cache
@@ -45,7 +45,7 @@ def _bot_class(path: Path) -> type[Bot]:
         for name, part in parts.items():
             with located(name):
                 part.warm_up()
-    return type(plain_text(path.stem), (PlanningBot,), {"parts": tuple(parts.values())})
+    return type(printable_line(path.stem), (PlanningBot,), {"parts": tuple(parts.values())})
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -107,7 +107,7 @@ def _path_from(folder: Path, kind: type, value: Any) -> Path:
         raise TypeError("Expected a path in quotes")
     if re.search(r"[\x00-\x1f]", written := value.strip()):
         raise ValueError(f"The path {written!r} holds a control character; write / between folders")
-    return folder / typed_path(written)
+    return folder / user_path(written)
 
 
 def _check_fit(listed: dict[str, list[str]], parts: dict[str, Part]) -> None:

@@ -11,8 +11,8 @@ from agent.core.astar import ANY_SECTION, CLOSED, LAND_SECTION, OPEN, OWN, EdgeC
 from crayonrails.graph.arrays import Graph, Ints
 from crayonrails.graph.distances import DistanceTable
 from crayonrails.hexgrid import Edge
-from crayonrails.referee.access.paths import ways_are_kept
-from crayonrails.referee.access.places import allowances
+from crayonrails.referee.access.city_limits import allowances
+from crayonrails.referee.access.walls import walls_are_forbidden
 from crayonrails.rules import FERRY_OWNERS, SPENDING_LIMIT
 from crayonrails.view import View
 
@@ -139,7 +139,7 @@ class Network:
     def _update_allowances(self, view: View, changed: list[Edge]) -> None:
         graph, board = self.graph, view.board
         sites = {int(graph.arcs.site[graph.node[at]]) for edge in changed for at in edge if at in board.stations}
-        if changed and ways_are_kept(view):
+        if changed and walls_are_forbidden(view):
             # R30 gives way at a place that track far from it has made the only way to a major.
             sites.update(np.flatnonzero(self.costs.sections_allowed[:, LAND_SECTION] < 2).tolist())
         # Allowances also depend on who is playing and, in the honeymoon game, on the hand.

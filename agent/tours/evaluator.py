@@ -15,8 +15,8 @@ from agent.tours.settings import DIRECT, RouteStyle
 from crayonrails.errors import Refusal
 from crayonrails.graph.arrays import Flags, Ints
 from crayonrails.hexgrid import Edge, edge_between
-from crayonrails.referee.access.paths import check_ways
-from crayonrails.referee.access.places import check_access
+from crayonrails.referee.access.city_limits import check_access
+from crayonrails.referee.access.walls import check_walls
 from crayonrails.rules import LOAN_LIMIT, MAJOR_EXITS, RENT, SPENDING_LIMIT, UPGRADE_PRICE
 from crayonrails.view import View
 
@@ -151,7 +151,7 @@ class TourEvaluator:
             sections, ferries = self.edges_to_build(plan)
             try:
                 check_access(view, view.seat, sections, ferries)
-                check_ways(view, view.seat, sections, ferries)
+                check_walls(view, view.seat, sections, ferries)
             except Refusal as refusal:
                 return refusal.reason
         aboard = list(view.me.loads)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from crayonrails.boardfile import Card
-from crayonrails.display.reasons import Weighed
 from crayonrails.graph.arrays import Floats, Ints
+from crayonrails.reasons import Weighed
 
 _NOTHING = np.empty(0, np.int32)
 

@@ -14,8 +14,8 @@ from agent.tours.hauls import HandDistances, Hauls
 from agent.tours.plan import Option, Plan
 from agent.tours.scorer import DecisionContext, Scorer, ScorerFactory, Scores
 from agent.tours.settings import THRIFTY, TourSettings
-from crayonrails.display.reasons import Weighed
 from crayonrails.events import Delivered, Discarded
+from crayonrails.reasons import Weighed
 from crayonrails.rules import HAND_SIZE, RENT, SPENDING_LIMIT
 from crayonrails.view import View
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crayonrails.arena.file_use import name_of, watching
-from crayonrails.bot import OWN_BUDGET, Bot, BotType, Budget, find_bot, showing_failure
+from crayonrails.bot import OWN_BUDGET, Bot, BotType, Budget, find_bot, report_failure
 from crayonrails.names import numbered
 from crayonrails.plugins import WEIGHTS_VARIABLE
 
@@ -25,7 +25,7 @@ class Entrant(NamedTuple):
 
     def warm_up(self) -> set[str]:
         """Returns the files that the bot's class has used, named as in `file_use`."""
-        with showing_failure(f"warming up {self.name}"):
+        with report_failure(f"warming up {self.name}"):
             if isinstance(self.make, NamedBot):
                 cls = self.make.find().cls
             else:

@@ -14,9 +14,9 @@ from crayonrails.errors import BadInput
 from crayonrails.loader.load import deck_files, load_deck
 from crayonrails.names import numbered
 from crayonrails.referee.deck import random_stream
-from crayonrails.referee.game import cards_in_play, check_table
+from crayonrails.referee.game import cards_in_play, check_setup
 from crayonrails.rules import MAX_PLAYERS
-from crayonrails.system.console import plain_text
+from crayonrails.system.console import printable_line
 from crayonrails.system.digests import digest
 from crayonrails.system.files import located
 
@@ -50,7 +50,7 @@ def _board_digest(board: Board) -> str:
 def load_decks(folder: Path, board: Board) -> Decks:
     """Returns the folder's decks by their file names, made printable."""
     paths = deck_files(folder)
-    names = numbered(plain_text(path.name) for path in paths)
+    names = numbered(printable_line(path.name) for path in paths)
     return {name: load_deck(path, board) for name, path in zip(names, paths, strict=True)}
 
 
@@ -73,14 +73,14 @@ def schedule(
         seats = 2 if gauntlet else len(entrants)
     tables = _tables(entrants, seats, gauntlet)
     if decks is None:
-        check_table(board, seats, cards_in_play(board))
+        check_setup(board, seats, cards_in_play(board))
         games_a_deal = len(tables) * seats
         games = (
             games_a_deal * max(_MIN_DEFAULT_DEALS, ceil(_MIN_DEFAULT_GAMES / games_a_deal)) if games is None else games
         )
     for name, cards in (decks or {}).items():
         with located(name):
-            check_table(board, seats, cards_in_play(board, cards))
+            check_setup(board, seats, cards_in_play(board, cards))
 
     def fixtures() -> Iterator[Fixture]:
         numbers = count(1)

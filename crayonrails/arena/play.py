@@ -11,12 +11,12 @@ from crayonrails.arena.entrants import warm_up_once
 from crayonrails.arena.file_use import Digests, as_used, watching
 from crayonrails.arena.finish_order import Finish, finishes
 from crayonrails.arena.fixtures import Fixture
-from crayonrails.bot import own_traceback, seated
-from crayonrails.display.reason_buffer import ReasonBuffer
+from crayonrails.bot import bot_traceback, seat_bot
 from crayonrails.events import Ending
 from crayonrails.local import Driver, drive
 from crayonrails.log import Seat
 from crayonrails.match import Match, Standing
+from crayonrails.reason_buffer import ReasonBuffer
 from crayonrails.view import View
 
 _OnCall = Callable[[int, int], None]
@@ -101,11 +101,11 @@ class _Contestant:
         self._cause: Cause = "error"
         if self._may_call():
             try:
-                bot = seated(fixture.seats[seat].make(), fixture.seed, seat)
+                bot = seat_bot(fixture.seats[seat].make(), fixture.seed, seat)
                 warm_up_once(type(bot))
-                self._driver = Driver(reasons.listen_to(bot) if reasons else bot)
+                self._driver = Driver(reasons.attach(bot) if reasons else bot)
             except (Exception, SystemExit) as error:
-                self._failure = own_traceback(error)
+                self._failure = bot_traceback(error)
 
     def decide(self, view: View) -> Action:
         return self._driver.decide(view) if self._driver and self._may_call() else Resign(self._cause)

@@ -7,7 +7,7 @@ from crayonrails.arena.deals import by_deal
 from crayonrails.arena.intervals import MIN_DEALS, Interval
 from crayonrails.arena.paired_tests import Comparison
 from crayonrails.arena.report import Report
-from crayonrails.system.console import plain_text, print_table, say
+from crayonrails.system.console import print_table, printable_line, say
 
 _CSV_HEADINGS = (
     "game seed deck seat bot won turns ending cash refused_actions think_seconds forfeited place cash_needed"
@@ -51,7 +51,7 @@ def as_csv(report: Report) -> str:
 
 def _as_text(cell: str) -> str:
     """Keeps a spreadsheet from running a name as a formula."""
-    cell = plain_text(cell)
+    cell = printable_line(cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 

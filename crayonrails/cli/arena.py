@@ -8,7 +8,7 @@ import click
 
 from crayonrails.cli.options import (
     PATH,
-    check_one_place_to_play,
+    check_workers_or_scheduler,
     chosen_board,
     force_option,
     json_option,
@@ -85,7 +85,7 @@ def arena(
     from crayonrails.bot import Budget
     from crayonrails.system.atomic import write_output
 
-    check_one_place_to_play(workers, scheduler)
+    check_workers_or_scheduler(workers, scheduler)
     _check_outputs(csv_path, plot_path, journal_path, force)
     with redirect_stdout(sys.stderr):  # A bot's own prints must not spoil the result.
         entrants = named_entrants(bots, Budget(think, samples))

@@ -89,9 +89,8 @@ def connect(
     from crayonrails.loader.load import board_path, load_board
     from crayonrails.messages import MAX_TOKEN_LENGTH, MIN_TOKEN_LENGTH, Join, Setup
     from crayonrails.names import clean_name
-    from crayonrails.online.client import GameClient
+    from crayonrails.online.client import GameClient, bot_maker, fetch_log, play_with_progress, warm_up
     from crayonrails.online.connection import checked_address
-    from crayonrails.online.games import bot_maker, fetch_log, play_with_progress, warm_up
     from crayonrails.rules import MAX_PLAYERS, parse_overrides
     from crayonrails.system.atomic import check_output, write_output
 
@@ -109,13 +108,13 @@ def connect(
         raise BadInput(f"--against names {len(against)} bots, which leaves none of {seats} seats free")
     if url.strip().lower().startswith(f"{SCHEME}:"):
         from crayonrails.eurorails.client import RoomClient
-        from crayonrails.eurorails.invitation import Invitation
+        from crayonrails.eurorails.config import RoomConfig
 
         unsupported = {"--seed": seed, "--ca": authority, "--token": token, "--log": log_path}
         for option, value in (unsupported | {"--share-reasons": share_reasons or None}).items():
             if value is not None:
                 raise BadInput(f"{option} does not go with a {SCHEME}:// server")
-        invitation = Invitation.checked(url, board_name, game, key, players, against, rule_settings)
+        invitation = RoomConfig.checked(url, board_name, game, key, players, against, rule_settings)
         with redirect_stdout(sys.stderr):
             bot, player, maker = prepare_bot()
             room = RoomClient(invitation, player, bot.name, maker, report, reconnect_seconds)
@@ -154,9 +153,8 @@ def lobby(url: str, key: str, authority: Path | None, as_json: bool) -> None:
     """List the games on a server."""
     import asyncio
 
-    from crayonrails.online.client import describe_terms
+    from crayonrails.online.client import describe_terms, list_games
     from crayonrails.online.connection import checked_address
-    from crayonrails.online.games import list_games
 
     games = asyncio.run(list_games(checked_address(url, key, authority)))
     if as_json:

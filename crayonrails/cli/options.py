@@ -64,7 +64,7 @@ def training_board(board_name: str | None, rule_settings: tuple[str, ...]) -> "B
     return chosen_board(board_name, rule_settings) if board_name else None
 
 
-def check_one_place_to_play(workers: int | None, scheduler: str | None) -> None:
+def check_workers_or_scheduler(workers: int | None, scheduler: str | None) -> None:
     if scheduler is not None and workers is not None:
         raise BadInput("--scheduler has workers of its own: leave out --workers")
 

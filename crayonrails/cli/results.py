@@ -2,9 +2,9 @@
 
 import msgspec
 
-from crayonrails.display.narration import FORFEITS
 from crayonrails.events import Ending
 from crayonrails.match import Result, Standing
+from crayonrails.narration import FORFEITS
 from crayonrails.system.console import one_line, print_json, print_table, say
 
 _HEADINGS = ("player", "bot", "cash", "refused actions", "hints")

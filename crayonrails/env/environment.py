@@ -18,7 +18,7 @@ from crayonrails.events import Delivered, Event
 from crayonrails.graph import dijkstra
 from crayonrails.loader.load import DEFAULT_BOARD, load_board
 from crayonrails.local import MAX_ACTIONS_A_TURN
-from crayonrails.referee.game import Game, cards_in_play, check_table, new_deck
+from crayonrails.referee.game import Game, cards_in_play, check_setup, new_deck
 from crayonrails.view import Observer, View
 
 
@@ -40,7 +40,7 @@ class CrayonRailsEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self.board = load_board(board, rules)
-        check_table(self.board, players, cards_in_play(self.board))
+        check_setup(self.board, players, cards_in_play(self.board))
         dijkstra.warm_up()
         self.menu = Menu(self.board)
         self.features = Features(self.board, players)

@@ -95,7 +95,7 @@ class BotAdapter:
             to
             for to, link in view.board.ferry_links.get(view.me.at, {}).items()
             if view.seat in confirmed.track.ferry_owners.get(link.edge, ())
-            and not confirmed.hazards.bar_to_running(link.edge, view.seat, is_ferry=True)
+            and not confirmed.hazards.running_refusal(link.edge, view.seat, is_ferry=True)
         ]
 
     def _ferry_to_board(self, last: CheckedAction) -> Milepost | None:

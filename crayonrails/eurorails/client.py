@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from crayonrails.bot import Bot, showing_failure
+from crayonrails.bot import Bot, report_failure
 from crayonrails.errors import CrayonError
 from crayonrails.eurorails.adapter import BotAdapter
+from crayonrails.eurorails.config import RoomConfig
 from crayonrails.eurorails.connection import TIMEOUT_SECONDS, ServerTimeout, SocketIOConnection, connected
-from crayonrails.eurorails.invitation import Invitation
 from crayonrails.eurorails.messages import Ack, ListedRoom, RoomUpdate, StateUpdate, decode
 from crayonrails.eurorails.mirror import GameMirror
 from crayonrails.local import Driver
 from crayonrails.match import Result
-from crayonrails.online.connection import Unreachable
-from crayonrails.online.retries import RECONNECT_SECONDS, Retries
+from crayonrails.online.connection import RECONNECT_SECONDS, Backoff, Unreachable
 from crayonrails.system.console import note
 from crayonrails.system.threads import ThreadPool
 
@@ -29,7 +28,7 @@ class RoomClient:
 
     def __init__(
         self,
-        config: Invitation,
+        config: RoomConfig,
         player_name: str,
         bot_name: str,
         make_bot: Callable[[int], Bot],
@@ -42,7 +41,7 @@ class RoomClient:
         self._bot_name = bot_name
         self._make_bot = make_bot
         self._report = report
-        self._retries = Retries(reconnect_seconds, report)
+        self._retries = Backoff(reconnect_seconds, report)
         self._token = ""
         self._room: RoomUpdate | None = None
         self._mirror: GameMirror | None = None
@@ -68,7 +67,7 @@ class RoomClient:
                 except Unreachable as error:
                     if adapter is None:
                         raise
-                    await self._retries.pause_after(error)
+                    await self._retries.wait_after(error)
         if driver.failure:
             note(f"{self._player_name} leaves the game:\n{driver.failure}")
         joined, needed = len(mirror.view.joined_majors()), mirror.mapping.board.rules.majors_to_win
@@ -76,7 +75,7 @@ class RoomClient:
         return mirror.result(self._bot_name, adapter.refused_actions, adapter.exit_cause)
 
     def _make_driver(self, seat: int) -> Driver:
-        with showing_failure(f"making {self._bot_name}"):
+        with report_failure(f"making {self._bot_name}"):
             return Driver(self._make_bot(seat))
 
     def _on_event(self, event: str, payload: object) -> None:
@@ -153,7 +152,7 @@ class RoomClient:
                     break
 
 
-async def _enter_room(connection: SocketIOConnection, config: Invitation, player_name: str) -> Ack:
+async def _enter_room(connection: SocketIOConnection, config: RoomConfig, player_name: str) -> Ack:
     """Opens or joins the room. The result holds the room's code and the player's token."""
     credentials = {"playerName": player_name, "password": config.password}
     if code := config.code:

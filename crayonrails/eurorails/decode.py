@@ -50,7 +50,7 @@ def decode_view(mapping: BoardMapping, state: ServerState, seat: int, round_numb
     )
     view = View(board, position, _track(mapping, state, seats), seat)
     # A step into bad weather costs two on the server, so a move at half rate is always accepted.
-    view.feel_weather()
+    view.apply_weather()
     for earlier in range(turn.seat):
         players[earlier].goal_met = server_counts_goal(view, earlier, position.cash_to_win)
     return view
@@ -69,7 +69,7 @@ def _player(mapping: BoardMapping, state: ServerState, seat: int, is_own: bool) 
     )
 
 
-def _card(mapping: BoardMapping, demands: tuple[messages.Demand, ...]) -> Card:
+def _card(mapping: BoardMapping, demands: tuple[messages.ServerDemand, ...]) -> Card:
     first, second, third = (Demand(demand.good, demand.to, demand.payout) for demand in demands)
     (card,) = mapping.board.checked_deck([(first, second, third)])
     assert not isinstance(card, int)

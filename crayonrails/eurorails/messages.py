@@ -29,14 +29,14 @@ class GameSettings(_Message, frozen=True):
     speed_tier: Literal["Standard", "Faster", "Fastest"]
 
 
-class Demand(_Message, frozen=True):
+class ServerDemand(_Message, frozen=True):
     good: str
     to: str
     payout: Count
 
 
 class ServerCard(_Message, frozen=True):
-    demands: tuple[Demand, Demand, Demand] | None = None
+    demands: tuple[ServerDemand, ServerDemand, ServerDemand] | None = None
     """This is None on a rival's card."""
 
 

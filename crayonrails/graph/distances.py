@@ -102,7 +102,7 @@ class DistanceTable:
     `weight` and `price` hold each arc's on an empty board. The player's own track weighs `step_weight` a step.
     """
 
-    def __init__(self, graph: Graph, weight: Ints, price: Ints, step_weight: int, most_rows: int = _MAX_ROWS) -> None:
+    def __init__(self, graph: Graph, weight: Ints, price: Ints, step_weight: int, max_rows: int = _MAX_ROWS) -> None:
         self._graph = graph
         steps = graph.arcs.length.astype(np.int64)
         self._owned = step_weight * steps << WEIGHT_SHIFT | steps
@@ -111,7 +111,7 @@ class DistanceTable:
         self._band = 2 * int(np.median(weight)) << WEIGHT_SHIFT if len(weight) else 0
         self._lowered = np.empty(0, np.int32)
         self._parent: DistanceTable | None = None
-        self._start_empty(min(most_rows, len(graph.cities)))
+        self._start_empty(min(max_rows, len(graph.cities)))
 
     def _start_empty(self, rows: int) -> None:
         cities, nodes = len(self._graph.cities), len(self._graph.mileposts)

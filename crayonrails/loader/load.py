@@ -10,7 +10,7 @@ from crayonrails.boardfile import BoardFile, DeckCard
 from crayonrails.errors import BadInput, ValidationErrors
 from crayonrails.loader.parse import as_board_file, as_deck, read_document
 from crayonrails.plugins import PluginGroup
-from crayonrails.system.files import located, typed_path
+from crayonrails.system.files import located, user_path
 
 DEFAULT_BOARD = "north-america"
 
@@ -31,7 +31,7 @@ def load_board(name_or_path: str | Path = DEFAULT_BOARD, overrides: Mapping[str,
 
 def board_path(name_or_path: str | Path) -> Path | None:
     """The path of a board file, or None if the text is meant as an installed board's name."""
-    path = typed_path(name_or_path)
+    path = user_path(name_or_path)
     installed = isinstance(name_or_path, str) and name_or_path.partition(":")[0] in BOARDS.names
     with located(path):
         is_file = not installed and bool(path.suffix or len(path.parts) > 1 or path.is_file())

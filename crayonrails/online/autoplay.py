@@ -10,11 +10,11 @@ import msgspec
 from crayonrails.actions import Action
 from crayonrails.board import Board
 from crayonrails.bot import Bot
-from crayonrails.display.reason_buffer import ReasonBuffer
 from crayonrails.errors import Refusal
 from crayonrails.events import Event
 from crayonrails.local import Driver
 from crayonrails.messages import Act, State, Update
+from crayonrails.reason_buffer import ReasonBuffer
 from crayonrails.view import Observer, View
 
 _encode_lines = msgspec.json.Encoder().encode_lines
@@ -72,7 +72,7 @@ class BotSeat:
         self._on_failure = on_failure
         self._pause_seconds = pause_seconds
         self._reasons = ReasonBuffer()
-        make = (lambda: self._reasons.listen_to(make_bot())) if share_reasons else make_bot
+        make = (lambda: self._reasons.attach(make_bot())) if share_reasons else make_bot
         self._driver = Driver(_LazyBot(make))
         self._observer = Observer(board, players, seat)
         self._digest = _EventDigest()

@@ -2,20 +2,43 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from crayonrails.board import Board
-from crayonrails.bot import Bot
+from crayonrails.bot import Bot, BotType, report_failure
 from crayonrails.errors import CrayonError
-from crayonrails.messages import Act, Error, Join, Listing, Over, Paused, Reply, Resumed, State, Update, Waiting
+from crayonrails.messages import (
+    Act,
+    Error,
+    GameLog,
+    Games,
+    GetLog,
+    Join,
+    ListGames,
+    Listing,
+    Over,
+    Paused,
+    Reply,
+    Resumed,
+    State,
+    Update,
+    Waiting,
+)
 from crayonrails.online.autoplay import BotSeat
-from crayonrails.online.connection import Address, GameConnection, Unreachable, connected, rejection
-from crayonrails.online.retries import RECONNECT_SECONDS, Retries
-from crayonrails.system.console import note
+from crayonrails.online.connection import (
+    RECONNECT_SECONDS,
+    Address,
+    Backoff,
+    GameConnection,
+    Unreachable,
+    connected,
+    rejection,
+)
+from crayonrails.system.console import note, one_line
 from crayonrails.system.threads import ThreadPool
 
 _STALE_ACTION_CODES = ("out_of_turn", "stale_step")
@@ -42,7 +65,7 @@ class GameClient:
         self._made_token = join.token is None
         self._make_bot = make_bot
         self._report = report
-        self._retries = Retries(reconnect_seconds, report)
+        self._retries = Backoff(reconnect_seconds, report)
         self._player: BotSeat | None = None
         self._names: list[str] = []
         self._latest: State | Update | None = None
@@ -67,7 +90,7 @@ class GameClient:
                 except Unreachable as error:
                     if not has_connected:
                         raise
-                    await self._retries.pause_after(error)
+                    await self._retries.wait_after(error)
 
     def status_line(self) -> str | None:
         """A line of progress, once the game has begun."""
@@ -151,3 +174,42 @@ def describe_terms(listing: Listing) -> str:
         for key, value in listing.rules.items()
     ]
     return ", ".join(rules + ["hints allowed"] * listing.hints)
+
+
+_PROGRESS_SECONDS = 5
+
+
+def warm_up(bot: BotType) -> None:
+    """Compiles the bot before any clock runs."""
+    with report_failure(f"warming up {bot.name}"):
+        bot.cls.warm_up()
+
+
+def bot_maker(bot: BotType, seed: int, name: str, explain: bool) -> Callable[[int], Bot]:
+    """Returns a function that makes the bot for a seat, as the arena would."""
+    return partial(bot.create, seed, explain=(lambda reasons: note(f"[{name}] {reasons}")) if explain else None)
+
+
+async def play_with_progress(clients: Sequence[GameClient]) -> Over:
+    """Plays seats of one game, with a line on standard error every few seconds."""
+    tasks = [asyncio.create_task(client.play()) for client in clients]
+    everyone = asyncio.gather(*tasks)
+    try:
+        while not (await asyncio.wait([everyone], timeout=_PROGRESS_SECONDS))[0]:
+            if line := clients[0].status_line():
+                note(one_line(line))
+        return everyone.result()[0]
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(everyone, *tasks, return_exceptions=True)
+
+
+async def list_games(address: Address) -> list[Listing]:
+    async with connected(address) as connection:
+        return (await connection.ask(ListGames(), Games)).games
+
+
+async def fetch_log(address: Address, game: str) -> str:
+    async with connected(address) as connection:
+        return (await connection.ask(GetLog(game), GameLog)).text

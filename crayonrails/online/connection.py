@@ -3,9 +3,11 @@
 import asyncio
 import ipaddress
 import logging
+import random
 import ssl
 import sys
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar, get_args
@@ -176,3 +178,30 @@ async def open_socket(address: Address, max_size: int = 2 * MAX_FILE_BYTES) -> C
         # The text of an invalid proxy holds its password.
         cause = error.msg if isinstance(error, InvalidProxy) else str(error)
         raise CrayonError(f"cannot connect to {place}: {cause}") from None
+
+
+RECONNECT_SECONDS = 120
+_FIRST_PAUSE_SECONDS = 0.1
+_MAX_PAUSE_SECONDS = 5
+
+
+class Backoff:
+    def __init__(self, seconds: float, report: Callable[[str], None]) -> None:
+        self._seconds, self._report = seconds, report
+        self._deadline: float | None = None
+
+    def reset(self) -> None:
+        """Call this once reconnected, so that the next loss gets the whole time again."""
+        self._deadline = None
+
+    async def wait_after(self, error: Unreachable) -> None:
+        """Waits before the next attempt, or raises `error` if the time is up."""
+        if self._deadline is None:
+            self._report(f"{error}; trying again for {self._seconds:g} s")
+            self._deadline = time.monotonic() + self._seconds
+            # Jitter, so that the clients of a restarted server do not all come at once.
+            self._pause = _FIRST_PAUSE_SECONDS * random.SystemRandom().uniform(0.5, 1)
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise error
+        await asyncio.sleep(min(self._pause, left))
+        self._pause = min(1.6 * self._pause, _MAX_PAUSE_SECONDS)

@@ -10,8 +10,8 @@ from crayonrails.graph.arrays import Floats, Graph, graph_of
 from crayonrails.graph.dijkstra import dijkstra
 from crayonrails.hexgrid import Edge, Milepost
 from crayonrails.queries.route import Leg, Route, missing_legs
-from crayonrails.referee.access.paths import first_reserved
-from crayonrails.referee.access.places import allowances, check_allowances
+from crayonrails.referee.access.city_limits import allowances, check_allowances
+from crayonrails.referee.access.walls import first_reserved
 from crayonrails.referee.state import GameState
 from crayonrails.rules import FERRY_OWNERS
 

@@ -7,8 +7,8 @@ from crayonrails.actions import Build, BuildFerry, Upgrade
 from crayonrails.errors import Refusal
 from crayonrails.events import Built, Event, FerryBuilt, Purchase, Upgraded
 from crayonrails.hexgrid import Edge, Milepost, edge_between, hex_distance, show
-from crayonrails.referee.access.paths import check_ways
-from crayonrails.referee.access.places import check_access
+from crayonrails.referee.access.city_limits import check_access
+from crayonrails.referee.access.walls import check_walls
 from crayonrails.referee.state import GameState
 from crayonrails.rules import CROSSGRADE_PRICE, FERRY_OWNERS, MAJOR_EXITS, SPENDING_LIMIT, UPGRADE_PRICE
 
@@ -33,7 +33,7 @@ def check_build(state: GameState, action: Build) -> tuple[int, int]:
             raise Refusal("R24", "inner_area", f"no track is laid inside {board.city_at[a].name}")
         if edge in state.track.owner or edge in edges:
             raise Refusal("R28", "edge_taken", f"{show(a)} to {show(b)} already holds a section")
-        if hazards and (refusal := hazards.bar_to_building(edge, seat)):
+        if hazards and (refusal := hazards.building_refusal(edge, seat)):
             raise refusal
         edges.append(edge)
         price += link.price
@@ -41,7 +41,7 @@ def check_build(state: GameState, action: Build) -> tuple[int, int]:
     _check_spending(state, price, "the track", action.borrow)
     if not board.stations.isdisjoint(path):
         check_access(state, seat, edges)
-    check_ways(state, seat, edges)
+    check_walls(state, seat, edges)
     return price, exits
 
 
@@ -56,12 +56,12 @@ def build_ferry(state: GameState, action: BuildFerry) -> list[Event]:
         raise Refusal("R32", "ferry_owned", "the player already owns this ferry")
     if len(owners) >= FERRY_OWNERS:
         raise Refusal("R32", "ferry_full", f"this ferry already has {FERRY_OWNERS} owners")
-    if refusal := state.hazards.bar_to_building(link.edge, seat, is_ferry=True):
+    if refusal := state.hazards.building_refusal(link.edge, seat, is_ferry=True):
         raise refusal
     exits = _check_exits(state, [action.start])
     _check_spending(state, link.price, "the ferry", action.borrow)
     check_access(state, seat, (), [link.edge])
-    check_ways(state, seat, (), [link.edge])
+    check_walls(state, seat, (), [link.edge])
     return _buy(state, FerryBuilt(seat, link.edge, link.price), exits)
 
 

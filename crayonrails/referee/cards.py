@@ -65,7 +65,7 @@ def _resolve(state: GameState, deck: Deck, index: int, events: list[Event]) -> N
         _derail(state, board.event_areas[index], events)
     else:
         position.active_events += (ActiveEvent(index, position.turn.seat, turns_left=2),)
-        state.feel_weather()
+        state.apply_weather()
         if isinstance(card, Flood):
             bridges = WashedOut(tuple(sorted(board.crossing_edges[card.river] & state.track.owner.keys())))
             state.track.record(bridges)

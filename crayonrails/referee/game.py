@@ -65,7 +65,7 @@ def new_deck(board: Board, seed: int, stacked: Sequence[DeckCard] | None = None)
     return deck
 
 
-def check_table(board: Board, players: int, cards: Sequence[DeckCard]) -> None:
+def check_setup(board: Board, players: int, cards: Sequence[DeckCard]) -> None:
     """Raises `BadInput` unless this many players can play on this board with these cards."""
     if not 1 <= players <= MAX_PLAYERS:
         raise BadInput(f"a game has 1 to {MAX_PLAYERS} players, not {players} (R3)")
@@ -82,7 +82,7 @@ class Game(GameState):
     __slots__ = ("deal",)
 
     def __init__(self, board: Board, players: int, deck: Deck) -> None:
-        check_table(board, players, deck.pile)
+        check_setup(board, players, deck.pile)
         rules = board.rules
         position = Position(
             round=1,

@@ -28,7 +28,7 @@ class Hazards:
     def affects_running(self) -> bool:
         return bool(self.slow or self.flooded or self.struck_seats)
 
-    def bar_to_running(self, edge: Edge, owner: int | None, is_ferry: bool = False) -> Refusal | None:
+    def running_refusal(self, edge: Edge, owner: int | None, is_ferry: bool = False) -> Refusal | None:
         """The refusal for a train that uses this edge or ferry, if any. `owner` is None in an inner area."""
         if owner in self.struck_seats:
             return Refusal("R37", "rail_strike", f"a rail strike closes the track of seat {owner}")
@@ -36,7 +36,7 @@ class Hazards:
             return Refusal("R40", "storm", "a storm closes this ferry")
         return self._snow_or_flood(edge, is_ferry)
 
-    def bar_to_building(self, edge: Edge, seat: int, is_ferry: bool = False) -> Refusal | None:
+    def building_refusal(self, edge: Edge, seat: int, is_ferry: bool = False) -> Refusal | None:
         if seat in self.struck_seats:
             return Refusal("R37", "rail_strike", "a rail strike stops this player from laying track")
         for at in edge:

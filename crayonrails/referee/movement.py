@@ -37,7 +37,7 @@ def place(state: GameState, action: Place) -> list[Event]:
     if action.at not in state.board.city_at:
         raise Refusal("R11", "not_a_city", f"a train is placed on a city, and {show(action.at)} is none")
     state.player.at = action.at
-    state.feel_weather()
+    state.apply_weather()
     return [Placed(state.position.turn.seat, action.at)]
 
 
@@ -66,7 +66,7 @@ def walk(state: GameState, path: Sequence[Milepost]) -> Iterator[StepResult]:
         if to == behind and not (board.rules.reverse_anywhere or at in board.stations):
             raise Refusal("R13", "reversing", f"{show(at)} is no city or ferry's end, so the train cannot turn")
         if hazards:
-            if refusal := hazards.bar_to_running(edge, owner):
+            if refusal := hazards.running_refusal(edge, owner):
                 raise refusal
             if not half_rate and to in hazards.slow:
                 half_rate, steps_left = True, board.rules.halve(steps_left)
@@ -103,7 +103,7 @@ def cross(state: GameState, action: Cross) -> list[Event]:
         raise Refusal("R18", "ferry_not_rented", "in this game a ferry carries only its owners")
     if not turn.may_cross:
         raise Refusal("R17", "ferry_too_soon", "a train crosses only from where it began the turn")
-    if refusal := state.hazards.bar_to_running(ends, operator, is_ferry=True):
+    if refusal := state.hazards.running_refusal(ends, operator, is_ferry=True):
         raise refusal
     events = _pay_rent(state, () if operator == turn.seat else (operator,), action.borrow)
     state.slow_down()

@@ -73,6 +73,6 @@ class GameState:
             turn.half_rate = True
             turn.steps_left = self.board.rules.halve(turn.steps_left)
 
-    def feel_weather(self) -> None:
+    def apply_weather(self) -> None:
         if self.position.active_events and self.player.at in self.hazards.slow:
             self.slow_down()

@@ -67,7 +67,7 @@ def begin_turn(state: GameState, seat: int, events: list[Event]) -> list[Event]:
     player.turns_to_lose -= lost
     speed = 0 if lost or state.in_opening else state.board.trains[player.train].speed
     position.turn = Turn(seat, speed, lost, may_cross=player.at is not None)
-    state.feel_weather()
+    state.apply_weather()
     events.append(TurnBegan(seat, position.round))
     return events
 

@@ -18,7 +18,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(_escape, text)
 
 
-def plain_text(name: str) -> str:
+def printable_line(name: str) -> str:
     """`printable` for a name, which must stay on one line."""
     return printable(name).replace("\n", r"\n")
 

@@ -34,7 +34,7 @@ def located(place: object) -> Iterator[None]:
         raise BadInput(f"{place}: {error.strerror or error}") from None
 
 
-def typed_path(text: str | Path) -> Path:
+def user_path(text: str | Path) -> Path:
     """Expands `~`. `Path.expanduser` would raise for a name such as `~board.json`, which names no user."""
     return Path(os.path.expanduser(str(text).strip()))  # noqa: PTH111
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from crayonrails.board import Board
 from crayonrails.boardfile import Flood, InlandStrike
-from crayonrails.display.picture import Lettering, Picture
+from crayonrails.frames import Lettering, Picture
 from maps.drawing import outlines, symbols
 from maps.drawing.canvas import MARGIN, STEP, pixel
 from maps.drawing.labels import label_board

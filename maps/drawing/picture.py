@@ -7,7 +7,7 @@ from colorsys import hls_to_rgb
 from crayonrails.board import CITY_PRICE, TERRAIN_PRICE, Board
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN
 from crayonrails.hexgrid import Milepost
-from maps.areas import regions
+from maps.areas import connected_parts
 from maps.drawing import outlines, symbols
 from maps.drawing.canvas import MARGIN, STEP, container, element, line, pixel, xy
 from maps.drawing.labels import Box, Text, label_board
@@ -55,7 +55,7 @@ def draw_ground(board: Board, frame: Box) -> Iterator[str]:
     yield line(shores, symbols.SHALLOWS, 0.6 * STEP)
     yield element("path", d=shores, fill=symbols.LAND, fill_rule="evenodd", stroke=symbols.WATER, stroke_width=1.2)
     for marks, colour in (((MOUNTAIN, ALPINE), symbols.UPLAND), ((ALPINE,), symbols.HIGHLAND)):
-        for region in sorted(regions(at for at, mark in board.terrain.items() if mark in marks), key=min):
+        for region in sorted(connected_parts(at for at, mark in board.terrain.items() if mark in marks), key=min):
             yield element("path", d=outlines.shores(region), fill=colour, fill_rule="evenodd")
     for crossing in board.file.crossings:
         yield symbols.water(crossing.kind, outlines.waterway(crossing.edges, land))

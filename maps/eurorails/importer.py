@@ -17,7 +17,7 @@ from crayonrails.errors import BadInput
 from crayonrails.eurorails import BOARD_NAME, BOARD_RULES, messages
 from crayonrails.hexgrid import Edge, Milepost, edge_between, neighbours, show
 from crayonrails.system.console import note
-from crayonrails.system.files import located, typed_path
+from crayonrails.system.files import located, user_path
 from maps.landforms import CROSSING_COST
 from maps.plane import ROW_HEIGHT
 from maps.serialize import TERRAIN_NAMES, terrain_rows
@@ -60,7 +60,7 @@ class _Ferry(_Part, frozen=True):
 
 
 class _Card(_Part, frozen=True):
-    demands: tuple[messages.Demand, messages.Demand, messages.Demand]
+    demands: tuple[messages.ServerDemand, messages.ServerDemand, messages.ServerDemand]
 
 
 class _Event(_Part, frozen=True):
@@ -87,7 +87,7 @@ class _Dump(_Part, frozen=True):
 
 def import_board(folder: Path, overrides: Mapping[str, Any]) -> Board:
     with located(folder):
-        dump = _dump_game(typed_path(folder))
+        dump = _dump_game(user_path(folder))
         try:
             places = _places(dump.mileposts)
             board = Board(_board_file(dump, places), overrides)

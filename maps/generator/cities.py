@@ -7,7 +7,7 @@ from random import Random
 
 from crayonrails.boardfile import City, Ferry, Size
 from crayonrails.hexgrid import Milepost, hex_distance, within
-from maps.areas import MIN_CITY_GAP, has_room, interior, regions
+from maps.areas import MIN_CITY_GAP, connected_parts, has_room, interior
 from maps.generator.land import Land
 
 _MEDIUM_SHARE = 23 / 53
@@ -66,7 +66,7 @@ def place_cities(
 
 def _major_sites(land: Land, count: int, rng: Random) -> list[Milepost]:
     """Best-candidate sampling: of a few random sites, it takes the one farthest from the majors so far."""
-    parts = regions(interior(land.mainland, _HEARTLAND_DEPTH))
+    parts = connected_parts(interior(land.mainland, _HEARTLAND_DEPTH))
     free = sorted(parts[0]) if parts else []
     sites: list[Milepost] = []
     while len(sites) < count:

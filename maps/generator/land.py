@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from crayonrails.boardfile import ALPINE, CLEAR, MOUNTAIN
 from crayonrails.hexgrid import Milepost, hex_distance, within
-from maps.areas import grid, regions, sea_coast
+from maps.areas import connected_parts, grid, sea_coast
 from maps.plane import ROW_HEIGHT
 
 _LAND_SHARE = 0.58
@@ -32,9 +32,9 @@ def shape_land(cols: int, rows: int, islands: int, rng: Random) -> Land:
     """There may be fewer islands than asked for, where the coast has no room."""
     height = _height(cols, rows, rng)
     dry = (height > np.quantile(height, 1 - _LAND_SHARE)).ravel().tolist()
-    mainland = regions(at for at, is_dry in zip(grid(cols, rows), dry, strict=True) if is_dry)[0]
+    mainland = connected_parts(at for at, is_dry in zip(grid(cols, rows), dry, strict=True) if is_dry)[0]
     offshore = _islands(mainland, cols, rows, islands, rng)
-    mainland = regions(mainland - within(set().union(*offshore), _STRAIT_WIDTH))[0]
+    mainland = connected_parts(mainland - within(set().union(*offshore), _STRAIT_WIDTH))[0]
     land = mainland.union(*offshore)
     return Land(_relief(sorted(land), cols, rows, rng), mainland, offshore, sea_coast(land, cols, rows))
 

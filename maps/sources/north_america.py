@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from crayonrails.boardfile import ALPINE, MOUNTAIN, BoardFile, City, Size
 from crayonrails.hexgrid import Milepost, hex_distance, to_plane, within
-from maps.areas import MIN_CITY_GAP, grid, has_room, regions, sea_coast
+from maps.areas import MIN_CITY_GAP, connected_parts, grid, has_room, sea_coast
 from maps.deck import usual_chips, with_cards
 from maps.events import EventSites, event_cards
 from maps.landforms import MountainRange, WaterKind, Waterways, raise_ranges
@@ -110,7 +110,7 @@ def _project_line(line: Sequence[_LatLong]) -> list[Point]:
 def _land(geography: _Geography) -> set[Milepost]:
     outline = _project_line(geography.outline)
     lakes = [_project_line(shore) for shore in geography.lakes.values()]
-    return regions(
+    return connected_parts(
         at
         for at in grid(COLS, ROWS)
         if is_inside(to_plane(at), outline) and not any(is_inside(to_plane(at), lake) for lake in lakes)

@@ -48,13 +48,13 @@ def match(
     from crayonrails.cli.results import print_result
     from crayonrails.loader.load import load_deck
     from crayonrails.log import Seat
-    from crayonrails.log_file import LogFile
     from crayonrails.match import Match, Result
     from crayonrails.names import numbered
-    from crayonrails.online.games import bot_maker, warm_up
-    from crayonrails.referee.game import cards_in_play, check_table
+    from crayonrails.online.client import bot_maker, warm_up
+    from crayonrails.referee.game import cards_in_play, check_setup
     from crayonrails.system.atomic import check_output
     from server_stub.local_match import play_match
+    from server_stub.log_file import LogFile
 
     def on_result(result: Result) -> None:
         with redirect_stdout(output):
@@ -68,7 +68,7 @@ def match(
         bot_types = [find_bot(name, budget=Budget(think, samples)) for name in bots]
         board = options.chosen_board(board_name, rule_settings)
         stacked = load_deck(deck_path, board) if deck_path else None
-        check_table(board, len(bot_types), cards_in_play(board, stacked))
+        check_setup(board, len(bot_types), cards_in_play(board, stacked))
         if log_path:
             check_output(log_path, force)
         for bot in dict.fromkeys(bot_types):

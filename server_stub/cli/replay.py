@@ -38,8 +38,8 @@ def replay(
 ) -> None:
     """Narrate a logged game turn by turn, check it against the referee, review it, or write it as a page."""
     from crayonrails.cli.results import print_result
-    from crayonrails.display.narration import tell_turns
     from crayonrails.log import read_log
+    from crayonrails.narration import describe_turns
     from crayonrails.replay import Replay
     from crayonrails.system.atomic import check_output
     from crayonrails.system.files import located
@@ -56,7 +56,7 @@ def replay(
         if verify:
             replayed.check_header()
         narrate = not (verify or as_json or html_path or show or seats)
-        story = list(tell_turns(replayed.match.game, names, replayed.steps())) if narrate else []
+        story = list(describe_turns(replayed.match.game, names, replayed.steps())) if narrate else []
         result = replayed.match.result() if narrate else replayed.finish()
     if log.torn_line:
         note(f"Line {log.torn_line} is cut short, and is left out.")

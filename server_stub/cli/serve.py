@@ -70,8 +70,8 @@ def serve(
     from crayonrails.online.connection import is_loopback
     from crayonrails.rules import parse_overrides
     from server_stub.net.shutdown import serve_until_stopped
-    from server_stub.server import RunningServer, Settings, running_server
-    from server_stub.storage.claims import ServerIdentity
+    from server_stub.server import RunningServer, ServerSettings, running_server
+    from server_stub.storage.ownership import ServerIdentity
 
     def announce(server: RunningServer) -> None:
         say(f"Serving on {server.url} with logs in {logs}. Ctrl-C stops it.")
@@ -86,7 +86,7 @@ def serve(
         log_bytes_in_all=math.ceil(max_log_gb * 10**9) or None,
     )
     tls, identity = tls_context(certificate, private_key), ServerIdentity("serve", key, adopt)
-    settings = Settings(host, port, key, tls, origins, logs, board, rules, limits, identity)
+    settings = ServerSettings(host, port, key, tls, origins, logs, board, rules, limits, identity)
     if not settings.tls and not is_loopback(host):
         note("warning: without --cert, the key and the seats' tokens cross the network unencrypted")
     serve_until_stopped(running_server(settings), announce)

@@ -42,7 +42,7 @@ class Connection(ServerConnection):
                     raise Rejected("server_full", f"the server has its limit of {counts.limit} connections")
                 await handler(self)
             except Rejected as error:
-                self.tell(Error(error.code, str(error)))
+                self.send_message(Error(error.code, str(error)))
                 await self.close(CloseCode.POLICY_VIOLATION, error.code)
             finally:
                 counts.connections -= 1
@@ -60,14 +60,14 @@ class Connection(ServerConnection):
         await asyncio.sleep(0)  # `recv` does not yield to other tasks while messages are queued.
         return await self.recv(decode=False)
 
-    async def hear_within(self, seconds: float, code: str) -> bytes:
+    async def receive_within(self, seconds: float, code: str) -> bytes:
         try:
             async with asyncio.timeout(seconds):
                 return await self.receive()
         except TimeoutError:
             raise Rejected(code, f"no message came in {seconds:g} seconds") from None
 
-    def tell(self, message: msgspec.Struct) -> None:
+    def send_message(self, message: msgspec.Struct) -> None:
         if not self.transport.is_closing():
             data = msgspec.json.encode(message)
             self.transport.set_write_buffer_limits(self._unread_bytes + len(data))

@@ -17,12 +17,12 @@ from crayonrails.events import GameOver
 from crayonrails.log import MAX_LOG_BYTES, MAX_REASONS_BYTES, Entry, Log, parse_log, read_log
 from crayonrails.match import Match, Result
 from crayonrails.messages import Ended, Rejected
-from crayonrails.replay import Replay, redo, rules_of
+from crayonrails.replay import Replay, logged_rules, replay_entry
 from crayonrails.system.files import located, read_bytes, read_json, to_text
 from crayonrails.system.line_file import LineFile
 from server_stub.game_config import shared_board, warm_up
-from server_stub.storage.claims import ServerIdentity, try_lock
 from server_stub.storage.game_files import GameFiles, Secrets, files_of_games, is_game_id, secrets_path
+from server_stub.storage.ownership import ServerIdentity, try_lock
 from server_stub.storage.waiting_list import WaitingList
 
 logger = logging.getLogger(__name__)
@@ -143,7 +143,7 @@ def _ending_of(path: Path, mtime: int) -> Ended | None:
     """None unless the file is the log of a finished game. `mtime` is only part of the cache's key."""
     try:
         log = read_log(path)
-        result = Replay(log, shared_board(log.header.board, rules_of(log.header))).finish()
+        result = Replay(log, shared_board(log.header.board, logged_rules(log.header))).finish()
     except BadInput:
         return None
     return Ended(path.stem, log.header.board.name, result) if result.ending else None
@@ -157,12 +157,12 @@ def _intact_part(log: bytes) -> bytes:
 
 def _replay(log: Log, seed: int) -> tuple[Match, list[Entry]]:
     header = log.header
-    match = Match.begin(shared_board(header.board, rules_of(header)), header.seats, seed)
+    match = Match.begin(shared_board(header.board, logged_rules(header)), header.seats, seed)
     if not log.intact or match.game.deal != header.deal:
         raise BadInput(f"line {log.header_line} is not the header that the game was dealt with")
     past = []
     for number, entry in log.entries:
         with located(f"line {number}"):
-            redo(match, entry)
+            replay_entry(match, entry)
         past.append(entry)
     return match, past

@@ -14,8 +14,8 @@ from crayonrails.errors import CrayonError
 from crayonrails.log import Seat
 from crayonrails.system.atomic import WriteError, write_atomically
 from server_stub.game_config import GameConfig, shared_board, warm_up
-from server_stub.storage.claims import ServerIdentity
 from server_stub.storage.game_files import files_of_games
+from server_stub.storage.ownership import ServerIdentity
 
 logger = logging.getLogger(__name__)
 

@@ -106,17 +106,17 @@ class _Sessions:
         try:
             name = await self._log_in(connection)
         except BadInput as error:
-            connection.tell(_fault(error))
+            connection.send_message(_fault(error))
             return
-        connection.tell(messages.LoggedIn(self._limits))
+        connection.send_message(messages.LoggedIn(self._limits))
         while True:
-            data = await connection.hear_within(self._limits.idle_seconds, "too_slow")
+            data = await connection.receive_within(self._limits.idle_seconds, "too_slow")
             self._requests_of(user_id(name)).spend()
-            connection.tell(await self._answer(name, data))
+            connection.send_message(await self._answer(name, data))
 
     async def _log_in(self, connection: Connection) -> str:
         address = connection.remote_address[0] if connection.remote_address else ""
-        data = await connection.hear_within(self._limits.login_seconds, "too_slow")
+        data = await connection.receive_within(self._limits.login_seconds, "too_slow")
         self._logins_of(address).spend()
         login = None
         with suppress(Rejected):

@@ -75,7 +75,7 @@ def random_position(rng):
     for card in rng.sample(range(len(EVENTS)), rng.choice([0, 1, 2])):
         drawer = rng.randrange(2)
         game.position.active_events += (ActiveEvent(card, drawer, 1 if drawer else rng.choice([1, 2])),)
-    game.feel_weather()
+    game.apply_weather()
     game.position.players[0].debt = rng.choice([0, 7]) * rules["borrowing"]
     return game
 

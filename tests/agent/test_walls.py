@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.blockers import Ringer
 from crayonrails import load_board
-from crayonrails.bot import find_bot, seated
+from crayonrails.bot import find_bot, seat_bot
 from crayonrails.events import Built
 from crayonrails.local import play_out
 from crayonrails.log import Seat
@@ -43,7 +43,7 @@ def test_rings_round_majors_decide_games_only_under_section(rule, least, most):
     board, wins = load_board("north-america", {"right_of_access": rule, "turn_limit": 80}), 0
     for seed in range(4):
         match = Match.begin(board, [Seat("swift", "swift"), Seat("ringer", "ringer")], seed)
-        play_out(match, [find_bot("swift").create(seed, 0), seated(Ringer(), seed, 1)])
+        play_out(match, [find_bot("swift").create(seed, 0), seat_bot(Ringer(), seed, 1)])
         assert match.refused_actions == [0, 0]
         wins += match.game.position.winner == 0
     assert least <= wins <= most

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from agent.models.store import FOLDER_VARIABLE
-from agent.papers.fuzzy.rule_file import SHIPPED as FUZZY_RULES
+from agent.papers.fuzzy.rules import SHIPPED as FUZZY_RULES
 from agent.papers.rulebook.book import STARTER, load_rules, new_book
 from agent.papers.rulebook.rule_database import open_rules
 from crayonrails import BadInput, load_board

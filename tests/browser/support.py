@@ -9,7 +9,7 @@ import msgspec
 
 from crayonrails.boardfile import BoardFile
 from maps.drawing.canvas import pixel
-from server_stub.server import Settings, running_server
+from server_stub.server import ServerSettings, running_server
 from tests.network.helpers import wire
 
 TIMEOUT_MS = 60_000
@@ -87,7 +87,7 @@ class Browser:
 
 
 def hosting(logs, board=BOARD_FILE, **settings):
-    return running_server(Settings(board=board, logs=logs, **settings))
+    return running_server(ServerSettings(board=board, logs=logs, **settings))
 
 
 async def seat_user(server, **setup):

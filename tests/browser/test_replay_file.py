@@ -6,9 +6,9 @@ import pytest
 
 from crayonrails.actions import Build, Deliver, EndTurn, Move, PickUp, Place
 from crayonrails.board import Board
-from crayonrails.display.reasons import Reasons, Weighed
 from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
+from crayonrails.reasons import Reasons, Weighed
 from server_stub.documents import replay_page
 from tests.browser.support import (
     BOARD_FILE,

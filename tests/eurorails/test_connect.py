@@ -10,8 +10,8 @@ import pytest
 from crayonrails.bot import installed_bot
 from crayonrails.errors import CrayonError
 from crayonrails.eurorails.client import RoomClient
-from crayonrails.eurorails.invitation import Invitation
-from crayonrails.online.games import bot_maker
+from crayonrails.eurorails.config import RoomConfig
+from crayonrails.online.client import bot_maker
 from tests.eurorails.standin_game import EAST_PORT, ID, WEST_PORT
 from tests.eurorails.standin_server import CODE
 from tests.staging import run_command
@@ -31,7 +31,7 @@ async def play_two(server, board, *bots):
     lines = asyncio.Queue()
 
     def play(bot, **options):
-        config = Invitation.checked(server.url, board, password="secret", **options)
+        config = RoomConfig.checked(server.url, board, password="secret", **options)
         make_bot = bot_maker(installed_bot(bot), 1, bot, explain=False)
         return asyncio.create_task(RoomClient(config, bot, bot, make_bot, lines.put_nowait).play())
 
@@ -155,7 +155,7 @@ async def test_bad_options_are_one_line(server, connect, options, words):
 @pytest.mark.parametrize("url", ["eurorails://", "eurorails:x", "eurorails://localhost:port", "eurorails://[::1/a/b"])
 def test_a_malformed_address_is_refused(url, board):
     with pytest.raises(CrayonError, match="write it as eurorails://HOST:PORT"):
-        Invitation.checked(url, board)
+        RoomConfig.checked(url, board)
 
 
 async def test_a_missing_extra_is_one_line(server, connect, monkeypatch):

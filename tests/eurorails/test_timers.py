@@ -9,7 +9,7 @@ from crayonrails.actions import EndTurn
 from crayonrails.errors import CrayonError
 from crayonrails.eurorails import client
 from crayonrails.eurorails.client import RoomClient
-from crayonrails.eurorails.invitation import Invitation
+from crayonrails.eurorails.config import RoomConfig
 from tests.eurorails.standin_server import CODE
 
 pytestmark = pytest.mark.timeout(30)
@@ -21,7 +21,7 @@ class Passes(Bot):
 
 
 def play(server, board, make_bot=lambda seat: Passes(), **options):
-    config = Invitation.checked(server.url, board, rule_settings=["turn_limit=5"], **options)
+    config = RoomConfig.checked(server.url, board, rule_settings=["turn_limit=5"], **options)
     return asyncio.create_task(RoomClient(config, "Me", "passes", make_bot, lambda line: None).play())
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from server_stub.server import Settings, running_server
+from server_stub.server import ServerSettings, running_server
 from tests.arena.support import ROOT, SMALL, report, run_apart
 
 HAULER = f"{ROOT / 'examples' / 'hauler.py'}:Hauler"
@@ -29,7 +29,7 @@ def test_the_examples_play_over_the_socket():
 
 
 async def test_the_hauler_connects_to_a_server_and_beats_its_random_bot():
-    async with running_server(Settings(host="127.0.0.1", port=0)) as server:
+    async with running_server(ServerSettings(host="127.0.0.1", port=0)) as server:
         game = ("--against", "random", "--map", SMALL, "--seed", 1)
         done = await asyncio.to_thread(run_apart, "connect", server.url, "--bot", HAULER, *game, "--json")
     result = json.loads(done.stdout)

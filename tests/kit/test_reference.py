@@ -18,9 +18,9 @@ import crayonrails
 from crayonrails import View, arena, env, load_board
 from crayonrails.boardfile import EventCard
 from crayonrails.bot import Budget
-from crayonrails.display.reasons import Reasons, Weighed
 from crayonrails.events import Event
 from crayonrails.position import ActiveEvent
+from crayonrails.reasons import Reasons, Weighed
 from crayonrails.referee.game import Game, new_deck
 from tests.kit.reachable import reachable
 

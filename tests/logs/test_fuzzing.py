@@ -5,8 +5,8 @@ import random
 from collections import Counter
 
 from crayonrails import BadInput
-from crayonrails.display.narration import tell_turns
 from crayonrails.log import read_log
+from crayonrails.narration import describe_turns
 from crayonrails.replay import Replay
 from server_stub.documents import replay_page
 from tests.mangling import damaged
@@ -22,7 +22,7 @@ def test_a_damaged_log_replays_or_names_its_line(sample_lines, saved):
         try:
             log = read_log(saved(lines))
             replay = Replay(log)
-            list(tell_turns(replay.match.game, [seat.name for seat in log.header.seats], replay.steps()))
+            list(describe_turns(replay.match.game, [seat.name for seat in log.header.seats], replay.steps()))
             outcomes["drawn"] += bool(replay_page(log, {}))
         except BadInput as error:
             assert "line " in str(error), lines[index]

@@ -64,17 +64,17 @@ def test_the_page_of_a_long_game_has_every_frame():
 
 
 def test_a_player_who_fills_its_part_of_a_log_forfeits_with_or_without_one(monkeypatch):
-    monkeypatch.setattr(local, "MAX_BYTES_A_SEAT", 10_000)
+    monkeypatch.setattr(local, "MAX_BYTES_PER_SEAT", 10_000)
     result = discarding(100, text := io.StringIO())
     assert sorted(player.cause or "" for player in result.players) == ["", *["limit"] * 5]
     assert result == discarding(100, None) == Replay(parse_log(text.getvalue().encode())).finish()
 
 
 def test_the_parts_of_a_log_at_their_limits_fit_the_limits_of_the_whole():
-    seats = MAX_PLAYERS * (log.MAX_BYTES_A_SEAT + log.MAX_REASONS_BYTES_PER_SEAT)
+    seats = MAX_PLAYERS * (log.MAX_BYTES_PER_SEAT + log.MAX_REASONS_BYTES_PER_SEAT)
     assert log.MAX_LINE_BYTES + seats < log.MAX_LOG_BYTES
     shortest = [Entry(0, EndTurn(), [TurnBegan(0, 1)]), Entry(0, Drop("A"), [Dropped(0, "A")])]
-    assert MAX_PLAYERS * log.MAX_BYTES_A_SEAT / min(map(len, map(msgspec.json.encode, shortest))) < log.MAX_LINES
+    assert MAX_PLAYERS * log.MAX_BYTES_PER_SEAT / min(map(len, map(msgspec.json.encode, shortest))) < log.MAX_LINES
 
 
 def test_a_header_that_could_not_be_read_is_not_written(monkeypatch):

@@ -11,9 +11,9 @@ import pytest
 from crayonrails import match
 from crayonrails.actions import EndTurn
 from crayonrails.bot import Bot
-from crayonrails.display.reason_buffer import ReasonBuffer
-from crayonrails.display.reasons import Reasons, Weighed
 from crayonrails.log import MAX_REASONS_BYTES, Seat, read_log
+from crayonrails.reason_buffer import ReasonBuffer
+from crayonrails.reasons import Reasons, Weighed
 from crayonrails.system import browser
 from tests.logs.scripted import SAMPLE
 from tests.staging import run_command, tiny_board
@@ -26,7 +26,7 @@ class Idle(Bot):
 
 def buffered(*explanations):
     buffer = ReasonBuffer()
-    bot = buffer.listen_to(Idle())
+    bot = buffer.attach(Idle())
     for said in explanations:
         bot.explain(said)
     reasons = buffer.take()

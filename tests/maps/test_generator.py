@@ -32,7 +32,7 @@ def test_the_usual_size_matches_the_published_games(usual_boards):
 def test_there_are_usually_small_cities_beyond_a_ferry(usual_boards):
     with_islanders = 0
     for board in usual_boards:
-        mainland = board.spread([board.majors[0].at], lambda _, is_ferry: not is_ferry)
+        mainland = board.reachable_from([board.majors[0].at], lambda _, is_ferry: not is_ferry)
         sizes = {city.size for city in board.file.cities if city.at not in mainland}
         assert sizes <= {"small"}
         with_islanders += bool(sizes)

@@ -67,6 +67,6 @@ def test_no_track_slips_between_the_lakes_or_down_the_st_lawrence(north_america)
     wet = {edge_between(*edge) for crossing in north_america.file.crossings for edge in crossing.edges}
     west = north_america.cities["Duluth"].at[0] + 2
     toronto = north_america.cities["Toronto"].at
-    reached = north_america.spread([toronto], lambda link, _: link.edge not in wet and link.edge[0][0] > west)
+    reached = north_america.reachable_from([toronto], lambda link, _: link.edge not in wet and link.edge[0][0] > west)
     assert north_america.cities["Québec"].at in reached
     assert reached.isdisjoint(north_america.cities[name].at for name in ("Detroit", "Syracuse", "Green Bay", "Halifax"))

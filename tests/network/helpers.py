@@ -24,7 +24,7 @@ from crayonrails.log import Seat, read_log
 from crayonrails.match import Match
 from crayonrails.names import numbered
 from crayonrails.replay import Replay
-from server_stub.server import Settings, running_server
+from server_stub.server import ServerSettings, running_server
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, str(ROOT / "run_agent.py")]
@@ -72,7 +72,7 @@ def verified_result(path):
 
 
 def serving(**settings):
-    return running_server(Settings(board=BOARD_FILE, **settings))
+    return running_server(ServerSettings(board=BOARD_FILE, **settings))
 
 
 @asynccontextmanager

@@ -16,9 +16,8 @@ from crayonrails.actions import Deliver, EndTurn
 from crayonrails.bot import Bot, BotType
 from crayonrails.errors import CrayonError
 from crayonrails.messages import Join, Limits, Setup
-from crayonrails.online.client import GameClient
+from crayonrails.online.client import GameClient, fetch_log, list_games
 from crayonrails.online.connection import Address, Unreachable
-from crayonrails.online.games import fetch_log, list_games
 from server_stub import game_config
 from tests.network.helpers import END_TURN, RANDOM, fake_server, local_log, serving, until, verified_result, wire
 

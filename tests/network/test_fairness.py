@@ -7,9 +7,9 @@ import pytest
 
 from crayonrails.actions import Deliver, EndTurn
 from crayonrails.bot import Bot
-from crayonrails.display.reasons import Reasons
 from crayonrails.log import read_log
 from crayonrails.messages import Advice, Join, Limits
+from crayonrails.reasons import Reasons
 from server_stub import queries
 from tests.network.helpers import BOARD, END_TURN, ILLEGAL, run, serving, verified_result, wire
 from tests.network.test_client import client

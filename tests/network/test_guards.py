@@ -18,7 +18,7 @@ from server_stub import game_config
 from server_stub.net import connection, token_bucket
 from server_stub.net.options import tls_context
 from server_stub.net.parse import read_request
-from server_stub.server import Settings
+from server_stub.server import ServerSettings
 from server_stub.session import Session
 from tests.network.helpers import BOARD, END_TURN, HELLO, ILLEGAL, self_signed, serving, until, wire
 
@@ -28,8 +28,8 @@ SOLO = {"type": "join", "name": "a", "setup": {"players": 1}}
 @pytest.mark.parametrize("host", ["0.0.0.0", "", "::", "192.0.2.1", "games.example"])
 def test_settings_beyond_loopback_need_a_key(host):
     with pytest.raises(BadInput, match="--key"):
-        Settings(host)
-    Settings(host, key="secret")
+        ServerSettings(host)
+    ServerSettings(host, key="secret")
 
 
 async def test_a_bad_message_gets_one_line_and_the_seat_plays_on(server):

@@ -28,7 +28,7 @@ from server_stub.admission import ClientQuota
 from server_stub.game_config import GameConfig, shared_board
 from server_stub.lobby import Lobby
 from server_stub.storage.archive import Archive
-from server_stub.storage.claims import ServerIdentity
+from server_stub.storage.ownership import ServerIdentity
 from tests.disks import file_size_limit
 from tests.network.helpers import BOARD_FILE, RANDOM, verified_result
 

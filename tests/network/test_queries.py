@@ -10,9 +10,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.uri import parse_uri
 
 from crayonrails.actions import EndTurn
-from crayonrails.display.reasons import Reasons
 from crayonrails.log import read_log
 from crayonrails.messages import Advice, Limits
+from crayonrails.reasons import Reasons
 from server_stub import queries
 from tests.network.helpers import END_TURN, HELLO, ILLEGAL, serving, until, wire
 from tests.network.test_hidden_information import payouts_in

@@ -1,8 +1,8 @@
 """What a click on the map is offered."""
 
 from crayonrails.actions import Build, BuildFerry, Cross, Move, Place
-from crayonrails.queries.quotes import quote_run, quote_track
 from crayonrails.view import View
+from server_stub.quotes import quote_run, quote_track
 from tests.staging import (
     ALPHA,
     BETA,

@@ -12,8 +12,8 @@ from websockets.uri import parse_uri
 
 from crayonrails.errors import BadInput, CrayonError
 from crayonrails.messages import Limits
+from crayonrails.online.client import list_games
 from crayonrails.online.connection import Address, Unreachable, open_socket
-from crayonrails.online.games import list_games
 from crayonrails.system.threads import ThreadPool
 from server_stub.net.shutdown import stop_signal
 from tests.network.helpers import fake_server, serving, until, wire

@@ -14,7 +14,7 @@ import pytest
 from crayonrails.errors import BadInput
 from crayonrails.log import read_log
 from server_stub.session import Session
-from server_stub.storage.claims import ServerIdentity
+from server_stub.storage.ownership import ServerIdentity
 from tests.disks import file_size_limit, filled, small_disk
 from tests.network.helpers import (
     END_TURN,

@@ -12,7 +12,7 @@ from agent.parts.knowledge import SparesByPayout
 from agent.parts.planning_bot import PlanningBot
 from agent.parts.routers import AStar
 from crayonrails import load_board
-from crayonrails.bot import seated
+from crayonrails.bot import seat_bot
 from crayonrails.local import play_out
 from crayonrails.log import Seat, parse_log
 from crayonrails.match import Match
@@ -32,7 +32,7 @@ def log_text(bots, seed=0, board=None, explain=None):
     text = io.StringIO()
     seats = [Seat(f"player {seat}", "test") for seat in range(len(bots))]
     match = Match.begin(board or small_board(), seats, seed, log=text)
-    drivers = play_out(match, [seated(bot, seed, seat, None if seat else explain) for seat, bot in enumerate(bots)])
+    drivers = play_out(match, [seat_bot(bot, seed, seat, None if seat else explain) for seat, bot in enumerate(bots)])
     assert [driver.failure for driver in drivers] == [None] * len(bots)
     assert (match.result().ending, sum(match.refused_actions)) == ("goal", 0)
     return text.getvalue()

@@ -12,7 +12,6 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
 from agent.bots.stock import Plain, Swift
-from agent.papers.biome.atlas import find_regions
 from agent.papers.biome.bot import Biomes
 from agent.papers.biome.clustering import (
     ClusteringSettings,
@@ -23,6 +22,7 @@ from agent.papers.biome.clustering import (
     s_score,
 )
 from agent.papers.biome.observations import ATTRIBUTES, observe
+from agent.papers.biome.regions import find_regions
 from agent.papers.biome.ward import constrained_ward
 from agent.parts.planning_bot import PlanningBot
 from crayonrails import BadInput, load_board
@@ -31,7 +31,7 @@ from crayonrails.arena import Arena, Entrant, named_entrants, schedule
 from crayonrails.boardfile import City, Demand
 from crayonrails.bot import Budget, find_bot
 from crayonrails.referee.game import Game, new_deck
-from maps.areas import regions
+from maps.areas import connected_parts
 from tests.agent.seats import Seated
 from tests.staging import COLUMNS, ROWS, terrain, tiny_board
 
@@ -93,7 +93,7 @@ def test_both_methods_lie_between_the_baselines(america):
 
 def test_an_island_joins_a_region_of_the_mainland():
     board = load_board("generated:3:36x36")
-    mainland, *islands = regions(board.terrain)
+    mainland, *islands = connected_parts(board.terrain)
     assert islands
     assert find_regions(board, "gcc", 1).regions[0].mileposts == tuple(board.terrain)
     assert len(mainland) < len(board.terrain)

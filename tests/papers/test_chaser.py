@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 from agent.bots.stock import Swift
-from agent.papers.chaser.bot import ChaserBot, Chasing
+from agent.papers.chaser.bot import Chaser, MovingTargetSearch
 from agent.papers.chaser.search import AbstractionMTS, Algorithm, MTSSettings
 from agent.parts.planning_bot import PlanningBot
 from benchmarks.chaser import run
@@ -15,7 +15,7 @@ from benchmarks.maze import Maze
 from crayonrails import BadInput, load_board
 from crayonrails.actions import Build, EndTurn
 from crayonrails.arena import Arena, named_entrants, schedule
-from crayonrails.bot import find_bot, seated
+from crayonrails.bot import find_bot, seat_bot
 from crayonrails.hexgrid import edge_between
 from crayonrails.local import play_game
 from tests.agent.seats import Seated, only
@@ -138,7 +138,7 @@ def ambush(*parts, cash=80, rival_path=((3, 8), (4, 8), (5, 8), (6, 8)), explain
     game.position.players[0].train, game.position.players[0].cash = "Fast Freight", cash
     play(game, EndTurn())
     player = Seated(game)
-    player.bot = seated(PlanningBot(*Swift.parts, *parts), 0, 0)
+    player.bot = seat_bot(PlanningBot(*Swift.parts, *parts), 0, 0)
     player.bot.explain = explain
     player.bot.prepare(game.board)
     player._news = play(game, Build(rival_path), EndTurn())
@@ -148,14 +148,20 @@ def ambush(*parts, cash=80, rival_path=((3, 8), (4, 8), (5, 8), (6, 8)), explain
 
 @each_algorithm
 def test_a_railhead_in_range_is_reached_and_cut_off(algorithm):
-    game, built = ambush(Chasing(algorithm=algorithm))
+    game, built = ambush(MovingTargetSearch(algorithm=algorithm))
     assert len(built) == 5
     assert game.track.owner[edge_between((6, 8), (7, 8))] == 0
     assert refused(game, Build(((6, 8), (7, 8)))) == "R28 edge_taken"
 
 
 @pytest.mark.parametrize(
-    "parts", [(), (Chasing(detection_range=1),), (Chasing(reserve=500),), (Chasing(spend=4, sure_captures=True),)]
+    "parts",
+    [
+        (),
+        (MovingTargetSearch(detection_range=1),),
+        (MovingTargetSearch(reserve=500),),
+        (MovingTargetSearch(spend=4, sure_captures=True),),
+    ],
 )
 def test_nothing_is_built_without_the_part_or_beyond_its_limits(parts):
     assert ambush(*parts)[1] == []
@@ -163,17 +169,17 @@ def test_nothing_is_built_without_the_part_or_beyond_its_limits(parts):
 
 @pytest.mark.parametrize("limit", ["spend", "allowance"])
 def test_a_small_budget_goes_part_of_the_way(limit):
-    assert len(ambush(Chasing(**{limit: 1}))[1]) == 1
+    assert len(ambush(MovingTargetSearch(**{limit: 1}))[1]) == 1
 
 
 def test_a_line_that_has_reached_its_city_is_no_target():
-    assert ambush(Chasing(), rival_path=line((3, 8), (6, 8), (7, 6)))[1] == []
+    assert ambush(MovingTargetSearch(), rival_path=line((3, 8), (6, 8), (7, 6)))[1] == []
 
 
 def test_each_section_is_credited_to_the_method_that_chose_it(monkeypatch):
     def explanation():
         shown = []
-        ambush(Chasing(), explain=shown.append)
+        ambush(MovingTargetSearch(), explain=shown.append)
         return "\n".join(reasons.text for reasons in shown)
 
     assert (explanation().count("AMTS chases"), explanation().count("exploring")) == (2, 0)
@@ -186,7 +192,7 @@ def test_in_real_games_amts_plans_its_moves_over_groups(monkeypatch):
     monkeypatch.setattr(
         AbstractionMTS, "_plan_abstract_moves", lambda *given: (abstract_plans.append(given), plan(*given))
     )
-    bots = [ChaserBot() for _ in range(6)]
+    bots = [Chaser() for _ in range(6)]
     for seed in range(2):
         play_game(load_board("north-america"), bots[seed::2], seed)
     totals = [bot.chooser.stats for bot in bots]

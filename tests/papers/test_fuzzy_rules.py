@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from agent.papers.fuzzy.mamdani import MamdaniSystem
-from agent.papers.fuzzy.rule_file import INPUTS, SHIPPED, parse_rules, read_rules
+from agent.papers.fuzzy.rules import INPUTS, SHIPPED, parse_rules, read_rules
 from crayonrails import BadInput
 from tests.staging import run_command
 

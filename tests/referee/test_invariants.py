@@ -32,10 +32,10 @@ from crayonrails.boardfile import (
     Storm,
     Tax,
 )
-from crayonrails.display.narration import tell_turns
 from crayonrails.errors import Refusal
 from crayonrails.log import Seat, parse_log
 from crayonrails.match import Match
+from crayonrails.narration import describe_turns
 from crayonrails.replay import Replay
 from crayonrails.track import Track
 from crayonrails.view import View
@@ -207,7 +207,7 @@ class RandomGame(RuleBasedStateMachine):
         replay = Replay(parse_log(self.log.getvalue().encode()))
         replay.check_header()
         again = replay.match.game
-        list(tell_turns(again, [seat.name for seat in self.match.seats], replay.steps()))
+        list(describe_turns(again, [seat.name for seat in self.match.seats], replay.steps()))
         assert (again.position, again.track.owner) == (self.game.position, self.game.track.owner)
         assert replay.match.result() == self.match.result()
 

@@ -11,8 +11,8 @@ from crayonrails.boardfile import City, Crossing, Demand, Ferry
 from crayonrails.errors import BadInput, Refusal
 from crayonrails.events import Built, FerryBuilt, WashedOut
 from crayonrails.hexgrid import edge_between, neighbours
-from crayonrails.referee.access.paths import first_reserved
-from crayonrails.referee.access.places import check_access
+from crayonrails.referee.access.city_limits import check_access
+from crayonrails.referee.access.walls import first_reserved
 from crayonrails.referee.access.ways import losses, ways_of
 from tests.staging import STRAIT, staged
 

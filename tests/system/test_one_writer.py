@@ -14,7 +14,7 @@ EXCEPTIONS = {
     "crayonrails/system/atomic.py": "the writer itself",
     "crayonrails/system/line_file.py": "the writer of lines",
     "agent/papers/rulebook/database.py": "SQLite changes a rulebook in transactions",
-    "server_stub/storage/claims.py": "a lock file, which stays empty",
+    "server_stub/storage/ownership.py": "a lock file, which stays empty",
     "crayonrails/pool/watchdog.py": "the fault handler writes a temporary file as the process dies",
 }
 

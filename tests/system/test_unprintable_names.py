@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from crayonrails.system.console import plain_text
+from crayonrails.system.console import printable_line
 from tests.staging import run_command
 
 ODD = "caf\udce9\x1b[31m"
@@ -30,7 +30,7 @@ def run(capsys, tmp_path, monkeypatch):
 
 
 def test_a_name_keeps_its_letters_and_stays_on_one_line():
-    assert plain_text(f"Besançon\n{ODD}\ud800") == rf"Besançon\n{SHOWN}\ud800"
+    assert printable_line(f"Besançon\n{ODD}\ud800") == rf"Besançon\n{SHOWN}\ud800"
 
 
 @pytest.mark.parametrize(

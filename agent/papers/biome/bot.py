@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from agent.bots.stock import Plain
-from agent.papers.biome.atlas import board_regions
 from agent.papers.biome.clustering import ClusteringSettings
+from agent.papers.biome.regions import board_regions
 from agent.papers.biome.scorer import RegionCredits, RegionScorer
 from agent.parts.part import Assembly, Part
 from agent.parts.planning_bot import PlanningBot

@@ -7,7 +7,7 @@ import numpy as np
 
 from agent.core.enumeration import ScoreParams
 from agent.core.landmarks import NetworkStats
-from agent.papers.biome.atlas import BoardRegions
+from agent.papers.biome.regions import BoardRegions
 from agent.tours.evaluator import TourBatch
 from agent.tours.plan import Plan
 from agent.tours.scorer import DecisionContext, Scorer, ScorerFactory, Scores

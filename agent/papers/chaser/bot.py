@@ -6,7 +6,7 @@ from agent.parts.part import Assembly, Part
 from agent.parts.planning_bot import PlanningBot
 
 
-class Chasing(ChaseSettings, Part, frozen=True):
+class MovingTargetSearch(ChaseSettings, Part, frozen=True):
     """Spends spare money on track that reaches the end of a rival's line and cuts it off."""
 
     seam = "chooser"
@@ -16,7 +16,7 @@ class Chasing(ChaseSettings, Part, frozen=True):
         assembly.chooser = ChaseChooser(assembly.chooser, self, assembly.rng)
 
 
-class ChaserBot(PlanningBot):
+class Chaser(PlanningBot):
     """Plays as `swift` does, and blocks its rivals by moving-target search."""
 
-    parts = (*Swift.parts, Chasing())
+    parts = (*Swift.parts, MovingTargetSearch())

@@ -23,7 +23,7 @@ from agent.tours.plan import Plan
 from crayonrails.actions import Build
 from crayonrails.events import Built
 from crayonrails.hexgrid import Milepost, edge_between, hex_distance, to_plane
-from crayonrails.referee.access.paths import first_reserved
+from crayonrails.referee.access.walls import first_reserved
 from crayonrails.rules import SPENDING_LIMIT
 from crayonrails.view import View
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from agent.papers.fuzzy.chooser import FuzzyChooser
 from agent.papers.fuzzy.mamdani import MamdaniSystem
-from agent.papers.fuzzy.rule_file import INPUTS, SHIPPED, Question, read_rules
+from agent.papers.fuzzy.rules import INPUTS, SHIPPED, Question, read_rules
 from agent.parts.choosers import Tours
 from agent.parts.knowledge import SparesByPayout
 from agent.parts.part import Assembly

@@ -8,7 +8,7 @@ import numpy as np
 from agent.core.enumeration import CARD, DEMAND, GOOD, MAX_STOPS, SOURCE
 from agent.papers.fuzzy.inputs import Case, FuzzyInputs
 from agent.papers.fuzzy.mamdani import Inference, MamdaniSystem
-from agent.papers.fuzzy.rule_file import NEUTRAL, Question
+from agent.papers.fuzzy.rules import NEUTRAL, Question
 from agent.parts.part import Assembly
 from agent.tours.chooser import NOTHING_FUNDED, OPTIONS_SHOWN
 from agent.tours.evaluator import TourEvaluator
@@ -16,8 +16,8 @@ from agent.tours.hauls import Hauls
 from agent.tours.plan import Option, Plan
 from agent.tours.planner import TourPlanner
 from agent.tours.settings import RouteStyle, TourSettings
-from crayonrails.display.reasons import Weighed
 from crayonrails.graph.arrays import Ints
+from crayonrails.reasons import Weighed
 from crayonrails.rules import HAND_SIZE
 from crayonrails.view import View
 

@@ -21,7 +21,7 @@ def fuzzy(context: click.Context) -> None:
 @force_option
 def copy(file: Path, force: bool) -> None:
     """Write the shipped rules to FILE, for you to edit."""
-    from agent.papers.fuzzy.rule_file import SHIPPED
+    from agent.papers.fuzzy.rules import SHIPPED
     from crayonrails.system.atomic import write_output
 
     write_output(file, SHIPPED.read_text(encoding="utf-8"), overwrite=force)
@@ -33,7 +33,7 @@ def copy(file: Path, force: bool) -> None:
 @json_option
 def check(file: Path, as_json: bool) -> None:
     """Count the rules of FILE, or name its first mistake."""
-    from agent.papers.fuzzy.rule_file import INPUTS, read_rules
+    from agent.papers.fuzzy.rules import INPUTS, read_rules
 
     rules = read_rules(file)
     counts = {question: len(rules.get(question, ())) for question in INPUTS}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.papers.fuzzy.rule_file import MAX_VERDICT, MIN_VERDICT, NEUTRAL, FuzzyRule
+from agent.papers.fuzzy.rules import MAX_VERDICT, MIN_VERDICT, NEUTRAL, FuzzyRule
 from crayonrails.graph.arrays import Floats
 
 _RULES_SHOWN = 3

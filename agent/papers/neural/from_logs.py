@@ -28,7 +28,7 @@ from crayonrails.graph.arrays import Ints
 from crayonrails.local import play_game
 from crayonrails.log import Log
 from crayonrails.referee.game import cards_in_play
-from crayonrails.replay import Replay, rules_of
+from crayonrails.replay import Replay, logged_rules
 from crayonrails.rules import UPGRADE_PRICE
 from crayonrails.trajectory import transitions
 
@@ -117,6 +117,6 @@ def _baseline(board: Board, log: Log, to_beat: int) -> History:
     others = list(unseen.elements())
     Random(0).shuffle(others)
     bot = _Baseline()
-    end = play_game(Board(board.file, rules_of(log.header) | {"turn_limit": to_beat}), [bot], 0, stacked + others)
+    end = play_game(Board(board.file, logged_rules(log.header) | {"turn_limit": to_beat}), [bot], 0, stacked + others)
     met_in = None if end.winner is None else end.round
     return History([], bot.tracker.turns(met_in), met_in is not None and met_in < to_beat)

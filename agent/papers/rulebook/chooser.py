@@ -19,7 +19,7 @@ from agent.papers.rulebook.state_machine import TrainStateMachine
 from agent.tours.chooser import NOTHING_FUNDED, OPTIONS_SHOWN, Chooser
 from agent.tours.plan import Plan
 from agent.tours.planner import TourPlanner
-from crayonrails.display.reasons import Weighed
+from crayonrails.reasons import Weighed
 from crayonrails.view import View
 
 

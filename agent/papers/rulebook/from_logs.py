@@ -103,7 +103,7 @@ def _exercise_of(log: Log, seat: int, q_functions: QFunctions) -> Exercise:
     matcher = _ChoiceMatcher(game.board, q_functions, own)
     for index, step in enumerate(step for step in transitions(replay) if step.entry.seat == seat):
         if step.before.turn.seat == seat:
-            matcher.observe(index, step.look())
+            matcher.observe(index, step.view_before())
     key = hashlib.sha256(msgspec.json.encode([log.header.deal, seat, [entry.action for entry in own]])).hexdigest()
     turns = game.position.round if game.position.players[seat].goal_met else None
     return Exercise(key, True, turns, matcher.choices)

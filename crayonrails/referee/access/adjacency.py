@@ -22,7 +22,7 @@ class Adjacency:
         self.near = {at: (*links, *board.ferry_links.get(at, ())) for at, links in board.links.items()}
         self.towns = frozenset(board.city_at.keys() - board.major_mileposts if board.rules.city_limits else ())
         """The small and medium cities, where they limit who enters (R29)."""
-        reachable = board.spread(board.major_mileposts, lambda link, _: link.price <= SPENDING_LIMIT)
+        reachable = board.reachable_from(board.major_mileposts, lambda link, _: link.price <= SPENDING_LIMIT)
         # These hold what one turn's spending can build (R23), from an end that track can reach.
         self.sections, self.ferries = (
             frozenset(

@@ -6,8 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from crayonrails.bot import Bot
-from crayonrails.display.reasons import Reasons
 from crayonrails.log import MAX_REASONS_BYTES
+from crayonrails.reasons import Reasons
 
 _ELLIPSIS = "…"
 
@@ -16,7 +16,7 @@ class ReasonBuffer:
     def __init__(self) -> None:
         self._reasons: Reasons | None = None
 
-    def listen_to(self, bot: Bot) -> Bot:
+    def attach(self, bot: Bot) -> Bot:
         """Collects what `bot` explains. Any callback that it already has is still called."""
         previous = bot.explain
 

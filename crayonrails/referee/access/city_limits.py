@@ -8,7 +8,7 @@ from crayonrails.board import Board
 from crayonrails.boardfile import City
 from crayonrails.errors import Refusal
 from crayonrails.hexgrid import Edge, Milepost
-from crayonrails.referee.access.paths import ways_are_kept
+from crayonrails.referee.access.walls import walls_are_forbidden
 from crayonrails.referee.access.ways import depends_on
 from crayonrails.referee.state import GameState
 from crayonrails.rules import FERRY_OWNERS, SECTIONS_AT_A_TOWN, SPENDING_LIMIT
@@ -116,7 +116,7 @@ def _ways_in(state: GameState, seat: int, mileposts: tuple[Milepost, ...], entit
     spare, present = owners.count(None) - entitled, seat in owners
     # A first section is always allowed, since otherwise a place with one way in would admit nobody.
     sections = max(spare, 0 if present else 1)
-    if sections + present < 2 and ways_are_kept(state):
+    if sections + present < 2 and walls_are_forbidden(state):
         free = [edge for edge, owner in zip(edges, owners, strict=True) if owner is None]
         # A player whose only way to a major leads through here may enter and leave. R56 then guards the rivals.
         sections += depends_on(state.board, state.track, seat, free)

@@ -131,7 +131,7 @@ def _ways_over_track(view: View, at: Milepost, goals: _Path) -> Iterator[_Path |
     steps[arcs], rented[arcs] = graph.arcs.length[arcs], [owner in unpaid for owner in owners.values()]
     for arc, owner in owners.items() if view.position.active_events else ():
         # Closed track stays as a last resort, so that the referee can say why the train stops.
-        if hazards.bar_to_running(edge_between(*graph.ends(arc)), owner, graph.is_ferry(arc)):
+        if hazards.running_refusal(edge_between(*graph.ends(arc)), owner, graph.is_ferry(arc)):
             steps[arc] += _CLOSED_WEIGHT
     steps[graph.arcs.twin[arcs]], rented[graph.arcs.twin[arcs]] = steps[arcs], rented[arcs]
     for weight in (steps + rented * _RENT_WEIGHT, steps + rented / _RENT_WEIGHT):

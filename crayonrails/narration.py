@@ -26,7 +26,7 @@ def nearby(board: Board, at: Milepost) -> str:
     return f"a milepost near {min(board.file.cities, key=lambda city: hex_distance(city.at, at)).name}"
 
 
-def tell_turns(game: Game, names: Sequence[str], entries: Iterable[Entry]) -> Iterator[str]:
+def describe_turns(game: Game, names: Sequence[str], entries: Iterable[Entry]) -> Iterator[str]:
     """Yields a line for each turn. `game` is at its start, and `entries` applies each entry before yielding it."""
     position = game.position
     round_number, turn = position.round, position.turn

@@ -20,7 +20,7 @@ _CLIENT_RULE = "turn_limit"
 _MIN_PLAYERS = 2
 
 
-class Invitation(NamedTuple):
+class RoomConfig(NamedTuple):
     """The room to join, or the room to open if `code` is None."""
 
     host_and_port: str
@@ -41,7 +41,7 @@ class Invitation(NamedTuple):
         players: int | None = None,
         bots: Sequence[str] = (),
         rule_settings: Sequence[str] = (),
-    ) -> "Invitation":
+    ) -> "RoomConfig":
         host_and_port, code_in_url = _split(url)
         if code and code_in_url:
             raise BadInput("name the room once, in the address or with --game")

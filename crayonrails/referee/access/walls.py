@@ -20,11 +20,11 @@ class Reserved(NamedTuple):
     refusal: Refusal
 
 
-def ways_are_kept(state: GameState) -> bool:
+def walls_are_forbidden(state: GameState) -> bool:
     return state.board.rules.right_of_access == "path" and len(state.position.players) > 1
 
 
-def check_ways(state: GameState, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> None:
+def check_walls(state: GameState, seat: int, sections: Sequence[Edge], ferries: Sequence[Edge] = ()) -> None:
     if reserved := first_reserved(state, seat, sections, ferries):
         raise reserved.refusal
 
@@ -34,7 +34,7 @@ def first_reserved(
 ) -> Reserved | None:
     """The first piece that R56 forbids, if the player builds `sections` and then `ferries` in order."""
     track = state.track
-    if not ways_are_kept(state) or not any(losses(state.board, track, seat, sections, ferries)):
+    if not walls_are_forbidden(state) or not any(losses(state.board, track, seat, sections, ferries)):
         return None
     for index, edge in enumerate([*sections, *ferries]):
         is_ferry = index >= len(sections)

@@ -1,1 +1,0 @@
-"""What is told and drawn for people: words, recordings, reasons, advice and pictures."""
