@@ -65,4 +65,5 @@ class Pool:
             raise CrayonError(f"the workers could not finish: {str(error) or type(error).__name__}") from None
         finally:
             for future in running:
-                future.cancel()
+                if isinstance(future, Future):  # Dask's are dropped when the client closes.
+                    future.cancel()

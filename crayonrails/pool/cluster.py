@@ -4,7 +4,6 @@ import asyncio
 import logging
 import multiprocessing
 import uuid
-from concurrent.futures import Future
 from functools import lru_cache, partial
 from typing import Any
 
@@ -36,13 +35,12 @@ class DaskWorkers:
         except Exception as error:
             client.close()
             raise CrayonError(f"the scheduler and its workers need this release of crayonrails: {error}") from None
-        self._executor = client.get_executor(pure=False)
         # A board is a task's result, not scattered data, so that Dask can make it again when its worker is lost.
         self._share = lru_cache(256)(partial(client.submit, bytes, pure=False))
 
-    def submit(self, job: bytes, *boards: bytes) -> Future[bytes]:
-        future: Future[bytes] = self._executor.submit(_run, self._name, job, *map(self._share, boards))
-        return future
+    def submit(self, job: bytes, *boards: bytes) -> Any:
+        # A future from `Client.get_executor` may never end if the scheduler is lost.
+        return self._client.submit(_run, self._name, job, *map(self._share, boards), pure=False)
 
     def close(self) -> None:
         self._client.close()
@@ -52,7 +50,8 @@ def _connect(address: str) -> Any:
     if not address:
         raise BadInput("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     # Dask logs a lost connection as a traceback, and the pool reports it in one line.
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    for module in ("client", "batched"):
+        logging.getLogger(f"distributed.{module}").setLevel(logging.CRITICAL)
     try:
         # A client's own time-out leaves out the handshake, and a client that fails to start holds up the exit.
         asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))

@@ -110,7 +110,7 @@ def test_training_resumes_after_a_kill_a_lost_scheduler_and_ctrl_c(tmp_path, unb
     with dask, paused_training(tmp_path, "value/round-1", "--scheduler", dask.scheduler_address) as run:
         dask.close()
     errors = run.communicate(timeout=120)[1]
-    assert (run.returncode, "Traceback" in errors) == (1, False)
+    assert (run.returncode, "Traceback" in errors) == (1, False), errors
     assert errors.splitlines()[-1].startswith("error: the workers could not finish: ")
 
     with paused_training(tmp_path, "value/fit-2", "--workers", 1) as run:
