@@ -1,4 +1,4 @@
-"""The self-play runner that every model is trained with."""
+"""The self-play runner of all training."""
 
 import shutil
 from collections.abc import Callable, Mapping, Sequence

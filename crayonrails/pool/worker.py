@@ -77,7 +77,7 @@ class LocalWorkers:
         return self._threads.submit(self.run, *job)
 
     def run(self, *job: bytes) -> bytes:
-        """Runs the job in the next idle worker. Several threads may call this at once."""
+        """Several threads may call this at once."""
         worker = self._idle.get()
         try:
             return worker.run(*job)

@@ -49,7 +49,7 @@ class Users:
         self._folder = store / "users"
 
     def add(self, name: str, password: str, replace: bool = False) -> str:
-        """Returns the name as it is stored."""
+        """Returns the name as stored."""
         name, scrypt = clean_name(name, "user"), _Scrypt(secrets.token_bytes(16))
         if not _MIN_PASSWORD_LENGTH <= len(password.strip()) <= MAX_PASSWORD_LENGTH:
             raise BadInput(f"a password has {_MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters")
