@@ -25,7 +25,7 @@ _GAMES_A_BOARD = 40
 _HIDDEN = (64, 32)
 _LAMBDA = 0.3
 _MAX_TD_ERROR = 12.0
-"""In turns. One game in which the player went broke must not outweigh a hundred others."""
+"""The cap on a TD error, in turns, so that one game in which the player went broke cannot outweigh a hundred."""
 _LEARNING_RATES = (3e-3, 3e-3, 2e-3, 2e-3, 1e-3, 5e-4, 1e-4)
 """One for each iteration. The targets are computed anew before each."""
 _EPOCHS = 8

@@ -8,7 +8,7 @@ CONFIDENCE = 0.95
 MIN_DEALS = 10
 _MIN_DEGREES = 4
 _PRIOR = 0.2
-"""In units of variance: about that of one evenly matched game."""
+"""This is about the variance of one evenly matched game."""
 
 Interval = tuple[float, float]
 

@@ -66,7 +66,7 @@ class FuzzyRule(NamedTuple):
 RuleSet = dict[Question, tuple[FuzzyRule, ...]]
 """The rules of each question that has any."""
 _Terms = dict[str, dict[str, FuzzySet]]
-"""By variable and name."""
+"""The terms of each variable, by their names."""
 
 
 def read_rules(path: Path) -> RuleSet:

@@ -30,7 +30,7 @@ class Exercise(NamedTuple):
     turns: int | None
     """The turn in which the seat met the goal, or None if the game ended first."""
     choices: list[RecordedChoice]
-    """In order of play. A choice of a lower level belongs to the mission before it."""
+    """The choices in order of play. A choice of a lower level belongs to the mission before it."""
 
 
 EXERCISES = DatabaseKind(

@@ -51,7 +51,7 @@ class Rule(NamedTuple):
     trials: int = 0
     """The number of choices that its value was fitted to."""
     number: int | None = None
-    """Its number in a rule database."""
+    """The rule's number in a rule database."""
 
     @property
     def pattern(self) -> object:

@@ -72,7 +72,7 @@ class Trial(Struct, frozen=True):
 
 
 class Version(Struct, frozen=True):
-    """It was trained on `games` uploads, and won `trial` against the version before it."""
+    """Weights that were trained on `games` uploads, and won `trial` against the version before."""
 
     number: int
     published: str
