@@ -4,27 +4,25 @@ Both see only what the player saw. Both think for seconds, so keep them off an e
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache
 from itertools import islice
 from statistics import fmean, stdev
-
-from msgspec.structs import replace
 
 from agent.bots.stock import Champion
 from agent.htn.domain import plan_turn
 from agent.htn.engine import PlanningState
-from agent.htn.executor import htn_policy
 from agent.htn.explain import new_plan, reasons_for
 from agent.parts.part import Assembly, assemble
 from agent.search.lookahead import LookAhead
-from agent.search.rollout import Rollout, RolloutConfig
+from agent.search.rollout import Rollout
 from agent.tours.plan import Plan
 from crayonrails import Action, BadInput, Board, View
 from crayonrails.actions import Deliver, EndTurn, Resign
-from crayonrails.boardfile import Card
 from crayonrails.bot import OWN_BUDGET, Budget
 from crayonrails.errors import Refusal
 from crayonrails.events import Drew, TurnBegan
+from crayonrails.graph.arrays import Ints
 from crayonrails.log import Entry, Log
 from crayonrails.messages import Advice, Lesson
 from crayonrails.narration import describe_entry, nearby
@@ -59,8 +57,7 @@ def review(log: Log, seat: int, progress: Callable[[float], None] | None = None)
     planner = champion.chooser
     if not isinstance(planner, LookAhead):
         raise BadInput("the review counts turns by the learned value, which knows no board like this one")
-    settings = replace(planner.settings, kept_tours=24, styles=())
-    config = RolloutConfig(settings, partial(htn_policy, champion.spare_loads))
+    config = replace(planner.config, kept_tours=24)
     lessons = []
     for step, view, played in _decisions(replay, seat):
         planner.observe(view)
@@ -94,7 +91,7 @@ def _advise(champion: Assembly, view: View, names: Sequence[str]) -> tuple[Advic
     return Advice(aim, actions, _narrate(view, names, actions), reasons_for(chooser.evaluator.graph, view, steps)), plan
 
 
-def _turns_lost(played: Rollout, better: Rollout, deals: Iterator[Sequence[Card]]) -> float:
+def _turns_lost(played: Rollout, better: Rollout, deals: Iterator[Ints]) -> float:
     """The mean difference between paired rollouts, or 0 unless it is at least two standard errors."""
     gaps: list[float] = []
     for count in (_SAMPLES // 4, _SAMPLES - _SAMPLES // 4):

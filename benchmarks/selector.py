@@ -45,7 +45,7 @@ class Stopwatch(Router):
         self._routers = [(name, Router(network, heuristic)) for name, heuristic in heuristics.items()]
         self._totals, self._rng = totals, Random(0)
         for _, router in self._routers:
-            router._scratch = self._scratch  # A bot has one working memory, which stays in the CPU's cache.
+            router.workspace = self.workspace  # A bot has one working memory, which stays in the CPU's cache.
 
     def route_tours(self, costs: EdgeCosts, origins: Ints, behind: int, cities: Ints, steer: bool) -> TourPaths:
         # This also brings the shared tables up to date.

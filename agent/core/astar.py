@@ -3,13 +3,13 @@
 A node is a milepost, and an arc is one direction of an edge or a ferry. Weights are whole numbers.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from crayonrails.graph.arrays import Arcs, Flags, Floats, Ints, Longs
 from crayonrails.graph.distances import FIELD_MASK, WEIGHT_SHIFT, DistanceRows
-from crayonrails.graph.jit import inlined, kernel
+from crayonrails.graph.jit import as_int64, inlined, kernel
 
 OWN, OPEN, CLOSED = -1, -2, -3
 """The values of `EdgeCosts.owner`. Zero and above is the seat of a rival, whose track can be rented."""
@@ -29,9 +29,6 @@ _NODE_MASK = (1 << _NODE_BITS) - 1
 _FIELD = (1 << 21) - 1
 _COST, _PARENT, _VIA, _STAMP = range(4)
 SEARCH, PLAN, EXPANDED, PATH_WEIGHT = range(4)
-
-# Numba would compile a callee again for each width of integer that it is given.
-_wide: Any = np.int64
 
 
 class EdgeCosts(NamedTuple):
@@ -97,7 +94,7 @@ def _sink(heap: Longs, size: int) -> None:
 
 
 @kernel
-def _geometric(formula: int, columns: int, rows: int, shift: int) -> float:
+def geometric_steps(formula: int, columns: int, rows: int, shift: int) -> float:
     """Estimates the steps to the goal by `formula`. `shift` is the difference of the two rows' parities."""
     if formula == HEX:
         return max(abs(rows), (abs(rows) + abs(2 * columns + shift)) // 2)
@@ -227,7 +224,9 @@ def search(
             elif formula == JUNCTION:
                 estimate = distances[to_target, to] >> WEIGHT_SHIFT
             elif formula != NO_HEURISTIC:
-                steps = _geometric(formula, col[to] - col[goal], row[to] - row[goal], (row[to] & 1) - (row[goal] & 1))
+                steps = geometric_steps(
+                    formula, col[to] - col[goal], row[to] - row[goal], (row[to] & 1) - (row[goal] & 1)
+                )
                 estimate = int(scale * max(steps - radius, 0))
             way_back = step_weight * (distances[to_target, to] & FIELD_MASK) if steered and formula == JUNCTION else 0
             if steered and next_layer >= _EARLY and formula != NO_HEURISTIC:
@@ -326,14 +325,14 @@ def route_tours(
         reset_planned(costs, workspace)
         arcs, needs, sections = out.arcs[tour], out.needs[tour], out.sections[tour]
         source[0] = origins[tour]
-        taken, built, before = _wide(0), _wide(0), cities.size
+        taken, built, before = as_int64(0), as_int64(0), cities.size
         for stop in range(stops):
-            city, formula, scale = _wide(cities[tour, stop]), _wide(formulas[tour, stop]), scales[tour, stop]
+            city, formula, scale = as_int64(cities[tour, stop]), as_int64(formulas[tour, stop]), scales[tour, stop]
             if city >= 0 and graph.site[source[0]] != city:
-                onward = _wide(-1)
+                onward = as_int64(-1)
                 for later in range(stops - 1, stop, -1):
                     if steer and cities[tour, later] >= 0 and cities[tour, later] != city:
-                        onward = _wide(cities[tour, later])
+                        onward = as_int64(cities[tour, later])
                 leg = child[before]
                 while leg >= 0:
                     at = divmod(leg, stops)

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from agent.core.features import BONUS, STEP_WORTH, DemandArrays
+from agent.core.hand import goods_of
 from agent.core.landmarks import landmarks_of
 from crayonrails.graph.arrays import Graph, Ints
 
@@ -17,7 +18,7 @@ _LASTING_SHARE = 0.3
 class DemandModel:
     def __init__(self, graph: Graph) -> None:
         board, landmarks = graph.board, landmarks_of(graph)
-        self.good_index = {good: index for index, good in enumerate(board.file.chips)}
+        self.good_index = goods_of(graph).index
         landmark = {city.name: int(landmarks.landmark_of[index]) for index, city in enumerate(graph.cities)}
         cards = board.file.cards[:: len(board.file.cards) // (_MAX_CARDS + 1) + 1]
         hauls: list[tuple[int, int, int, int]] = []
@@ -54,6 +55,7 @@ class DemandModel:
             centrality=np.append(centrality, self.mean_steps),
             load_worth=by_good[landmarks.landmark_of] + _LASTING_SHARE * by_good.mean(axis=0),
             goods_ahead=self._goods_ahead(graph),
+            in_city=(graph.arcs.site >= 0) & (graph.arcs.site < len(graph.cities)),
         )
 
     def _goods_ahead(self, graph: Graph) -> Ints:

@@ -69,15 +69,12 @@ def enumerate_tours(
     tour is a row of stops, padded with -1, in which 2h picks up haul h and 2h + 1 delivers it. Loads that are aboard
     are picked up first, at no cost. The last column holds the origin.
     """
-    count, places = len(hauls), len(steps)
+    count, turns_a_step = len(hauls), 1 / params.speed
     stops, cursor = np.empty(MAX_STOPS, np.int32), np.zeros(MAX_STOPS + 1, np.int32)
     place = np.full(MAX_STOPS + 1, origin, np.int32)
     # After each stop: the score, steps and price since the last delivery, cash to spare, net gain, turns, discount.
     totals = np.zeros((MAX_STOPS + 1, 7))
     totals[0, 3], totals[0, 6] = params.cash, 1.0
-    nearest = np.empty((MAX_STOPS + 1, places))
-    for to in range(places):
-        nearest[0, to] = price[origin, to]
     carried = np.full(_CARDS, -1, np.int32)  # A haul, -1 before the pick-up, or -2 after the delivery.
     card_ends, richest = np.zeros(_CARDS, np.int32), np.zeros(_CARDS)
     for haul in range(count):
@@ -120,16 +117,14 @@ def enumerate_tours(
             if not delivers and not last & 1 and last > 2 * haul:
                 continue
 
-        leg_price = 0.0 if aboard and not delivers else nearest[depth, to]
+        leg_price = 0.0 if aboard and not delivers else price[origin, to]
+        for visited in range(1, depth + 1):
+            leg_price = min(leg_price, price[place[visited], to])
         spare = totals[depth, 3] - params.price_certainty * leg_price
         if spare < 0:
             continue
-        score, gain, turns, discount = (
-            totals[depth, 0],
-            totals[depth, 4] - leg_price,
-            totals[depth, 5],
-            totals[depth, 6],
-        )
+        score, gain = totals[depth, 0], totals[depth, 4] - leg_price
+        turns, discount = totals[depth, 5], totals[depth, 6]
         leg_steps = totals[depth, 1] + (0.0 if aboard and not delivers else steps[place[depth], to])
         leg_price += totals[depth, 2]
         elapsed = max(leg_steps / params.speed, leg_price * params.build_turns)
@@ -145,21 +140,23 @@ def enumerate_tours(
             if loads == 1 and gain >= params.to_win and gain / 50 - turns > win_scores[-1]:
                 _keep(win_scores, win_tours, gain / 50 - turns, stops, depth + 1, origin)
 
-        # The bound: the most that the remaining cards can pay, and the least time that the loads aboard need.
-        max_payouts, bonuses, min_turns = 0.0, 0.0, 0.0
+        # The bound: the remaining cards pay their most, the richest first, and the loads aboard take their least time.
+        max_payouts, top, middle, low, last_discount, min_turns = 0.0, 0.0, 0.0, 0.0, 1 / params.discount, 0.0
+        cards_left = 0
         for other in range(_CARDS):
             held = (-2 if delivers else haul) if other == card else carried[other]
             if held != -2:
-                max_payouts += richest[other] if held == -1 else hauls[held, PAYOUT]
-                bonuses += params.delivery_bonus
+                payout = richest[other] if held == -1 else hauls[held, PAYOUT]
+                worth, max_payouts = max(payout + params.delivery_bonus, 0), max_payouts + payout
+                top, middle, low = max(top, worth), max(middle, min(top, worth)), max(low, min(middle, worth))
+                cards_left, last_discount = cards_left + 1, last_discount * params.discount
             if held >= 0:
-                min_turns = max(min_turns, steps[to, hauls[held, DESTINATION]] / params.speed)
-        travel = params.price_share * leg_price + params.turn_worth * (
-            leg_steps / params.speed + min_turns * params.discount**2
-        )
-        may_score = score + discount * (max_payouts + bonuses - travel) > scores[-1]
+                min_turns = max(min_turns, steps[to, hauls[held, DESTINATION]] * turns_a_step)
+        income = top + params.discount * (middle + params.discount * low)
+        time = leg_steps * turns_a_step + min_turns * last_discount
+        may_score = score + discount * (income - params.price_share * leg_price - params.turn_worth * time) > scores[-1]
         may_win = gain + max_payouts >= params.to_win and (gain + max_payouts) / 50 - turns - min_turns > win_scores[-1]
-        if not bonuses or not (may_score or may_win):
+        if not cards_left or not (may_score or may_win):
             continue
 
         carried[card] = -2 if delivers else haul
@@ -170,5 +167,3 @@ def enumerate_tours(
         cursor[depth], place[depth] = 0, to
         totals[depth, 0], totals[depth, 1], totals[depth, 2], totals[depth, 3] = score, leg_steps, leg_price, spare
         totals[depth, 4], totals[depth, 5], totals[depth, 6] = gain, turns, discount
-        for other in range(places):
-            nearest[depth, other] = min(nearest[depth - 1, other], price[to, other])

@@ -9,8 +9,9 @@ import numpy as np
 
 from agent.core.astar import TourPaths
 from agent.core.enumeration import CARD, DESTINATION, GOOD, PAYOUT, SOURCE
-from agent.core.landmarks import NetworkStats
-from agent.core.timeline import Forecast
+from agent.core.hand import LOADED, HandArrays
+from agent.core.landmarks import LandmarkArrays, NetworkStats
+from agent.core.timeline import Forecast, TurnState, start_time
 from crayonrails.graph.arrays import Flags, Floats, Ints
 from crayonrails.graph.jit import kernel
 
@@ -29,7 +30,10 @@ FEATURES = (
     *("crowding", "astray", "end_astray"),
 )
 
-_PAY, _MEAN_STEPS, _SPEED, _CAPACITY = map(FEATURES.index, ("pay_per_step", "mean_steps", "speed", "capacity"))
+SPEED, CAPACITY, IDLE_TURNS, UNPLACED, CROWDING = map(
+    FEATURES.index, ("speed", "capacity", "idle_turns", "unplaced", "crowding")
+)
+_PAY, _MEAN_STEPS = map(FEATURES.index, ("pay_per_step", "mean_steps"))
 _TURN_USED, _PROSPECT, _BEST_CARD, _MADE_2, _END_SHORT = map(
     FEATURES.index, ("turn_used", "prospect", "best_card", "made_2", "end_short")
 )
@@ -57,21 +61,8 @@ class DemandArrays(NamedTuple):
     """For each city and good, the worth of having a spare load aboard when a card is drawn there."""
     goods_ahead: Ints
     """For each arc, the goods of the city that it leads to, padded with -1."""
-
-
-class HandArrays(NamedTuple):
-    """The hauls and matrices of `enumerate_tours`, with each stop's city and its payout or -1."""
-
-    hauls: Ints
-    steps: Floats
-    price: Floats
-    stop_city: Ints
-    stop_payout: Ints
-    goods: Ints
-    """For each good of the hauls, its index in `DemandArrays`."""
-    loads: Ints
-    cash: int
-    to_earn: int
+    in_city: Flags
+    """For each node, whether it is in a city."""
 
 
 @kernel
@@ -115,16 +106,63 @@ def next_card_features(
         funded, finish, best = funded + best_funded, finish + best_finish, max(best_close, best_loaded)
         hands, previous, before_that = hands + max(best, previous, before_that), best, previous
     cards, out = len(ends), row[_PROSPECT:]
-    row[_PROSPECT - 1] = cash_needed / (row[_PAY] * row[_SPEED])
+    row[_PROSPECT - 1] = cash_needed / (row[_PAY] * row[SPEED])
     out[0], out[1], out[2] = close / cards, np.sqrt(squares / cards), wide / cards
     out[3], out[4], out[5] = passing / cards, loaded / cards, hands / cards
     out[6], out[7] = funded / cards, finish / cards
 
 
 @kernel
+def discard_features(
+    demand: DemandArrays,
+    landmarks: LandmarkArrays,
+    stock: Ints,
+    node: int,
+    cost_to: Ints,
+    turn: TurnState,
+    acted: bool,
+    money: tuple[int, int, int],
+    row: Floats,
+) -> None:
+    """Fills `row` from `discards` on. `money` is the cash, the cash still to earn and the price of the majors."""
+    cash, to_earn, joining = money
+    here, aboard = demand.landmark_of[landmarks.city[landmarks.price_to[node].argmin()]], np.empty(len(stock), np.bool_)
+    if node < 0:
+        here = np.int32(-1)
+    for good in range(len(stock)):
+        aboard[good] = stock[good, LOADED]
+    at, cash_needed = _TURN_USED, float(to_earn + joining)
+    row[at - 1], row[at], row[at + 1] = 1, start_time(turn) if acted else 0, cash_needed
+    row[at + 2], row[at + 3], row[at + 4] = min(cash, 80), max(25 - cash, 0), min(cash, 30)
+    row[at + 5], row[at + 6] = joining, cost_to.sum() / len(cost_to)
+    next_card_features(demand, cost_to, here, here, aboard, row[at + 2], cash_needed, row)
+    at = _END_SHORT
+    row[at], row[at + 1], row[at + 2] = cash_needed, min(cash, 60), demand.centrality[here] / row[_MEAN_STEPS]
+    if node >= 0 and demand.in_city[node] and row[CROWDING]:
+        row[at + 4] = row[at + 5] = cost_to[here]
+
+
+@kernel
+def best_spare_load(demand: DemandArrays, city: int, stock: Ints, delivered: int, arcs: Ints) -> int:
+    """The best good to have aboard for a card in `city`, among the loads and the goods along `arcs`, or -1."""
+    worth, spare = demand.load_worth[city], -1
+    for good in range(len(stock)):
+        if stock[good, LOADED] and good != delivered and (spare < 0 or worth[good] > worth[spare]):
+            spare = good
+    for arc in arcs:
+        for slot in range(demand.goods_ahead.shape[1]):
+            good = demand.goods_ahead[arc, slot]
+            if good >= 0 and (spare < 0 or worth[good] > worth[spare]):
+                spare = good
+    return spare
+
+
+@kernel
 def tour_features(
     demand: DemandArrays,
     hand: HandArrays,
+    cash: int,
+    to_earn: int,
     tours: Ints,
     paths: TourPaths,
     begin: Ints,
@@ -134,7 +172,7 @@ def tour_features(
     first_reached: Floats,
 ) -> None:
     """For each funded tour, fills its row of `features` from `turn_used` on, and the time of its first delivery."""
-    hauls, steps, price, stop_city, stop_payout, goods, loads_now, cash, to_earn = hand
+    hauls, stock, stop_city, stop_payout, _, _, steps, price = hand
     reached, cost = forecast.reached, forecast.cost
     joining, remoteness, cost_to = stats
     cards, aboard = np.empty(3), np.empty(demand.load_worth.shape[1], np.bool_)
@@ -146,7 +184,7 @@ def tour_features(
         for stop in range(len(codes)):
             if codes[stop] < 0:
                 break
-            if deliveries and loads >= row[_CAPACITY]:
+            if deliveries and loads >= row[CAPACITY]:
                 turns_full += reached[tour, stop] - reached[tour, stop - 1]
             payout = stop_payout[codes[stop]]
             if payout < 0:
@@ -177,17 +215,10 @@ def tour_features(
             aboard[good] = False
         for stop in range(first):
             if codes[stop] != codes[first] - 1:
-                aboard[goods[hauls[codes[stop] >> 1, GOOD]]] = True
-        if loads_at_first < row[_CAPACITY]:
-            worth, spare = demand.load_worth[city], -1
-            for good in loads_now:
-                if good != goods[delivered[GOOD]] and (spare < 0 or worth[good] > worth[spare]):
-                    spare = good
-            for arc in paths.arcs[tour, begin[tour] : paths.stop_at[tour, first]]:
-                for slot in range(demand.goods_ahead.shape[1]):
-                    good = demand.goods_ahead[arc, slot]
-                    if good >= 0 and (spare < 0 or worth[good] > worth[spare]):
-                        spare = good
+                aboard[hauls[codes[stop] >> 1, GOOD]] = True
+        if loads_at_first < row[CAPACITY]:
+            passed = paths.arcs[tour, begin[tour] : paths.stop_at[tour, first]]
+            spare = best_spare_load(demand, city, stock, delivered[GOOD], passed)
             if spare >= 0:
                 aboard[spare] = True
         bound_for = demand.landmark_of[stop_city[codes[second]]]

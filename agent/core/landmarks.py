@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agent.core.astar import TourPaths
-from crayonrails.graph.arrays import Floats, Graph, Ints, Longs
+from crayonrails.graph.arrays import Arcs, Floats, Graph, Ints, Longs
 from crayonrails.graph.distances import DistanceTable, prices, steps
 from crayonrails.graph.jit import kernel
 
@@ -24,10 +24,21 @@ class NetworkStats(NamedTuple):
     """The price of track from the network to each landmark."""
 
 
+class LandmarkArrays(NamedTuple):
+    city: Ints
+    price_to: Ints
+    """The price of track from each node to each landmark."""
+    between: Ints
+    """The same between the majors."""
+    needed: int
+    """The majors that the goal asks for."""
+
+
 @kernel
-def _joining(cost_to: Ints, between: Ints, needed: int, gap: Ints) -> int:
+def joining_price(landmarks: LandmarkArrays, cost_to: Ints) -> int:
     """The price of joining the nearest `needed` majors, by Prim's algorithm. The majors come first in `cost_to`."""
-    majors, total = len(between), 0
+    between, needed = landmarks.between, landmarks.needed
+    majors, total, gap = len(between), 0, np.empty(len(between), np.int32)
     for major in range(majors):
         gap[major] = cost_to[major]
     for _ in range(needed):
@@ -43,14 +54,13 @@ def _joining(cost_to: Ints, between: Ints, needed: int, gap: Ints) -> int:
 
 
 @kernel
-def _network_stats(
-    price_to: Ints, between: Ints, needed: int, head: Ints, twin: Ints, start: Ints, paths: TourPaths
-) -> NetworkStats:
-    """`start[tour]` is the price of track to each landmark before the tour."""
+def network_stats(graph: Arcs, arrays: LandmarkArrays, start: Ints, paths: TourPaths, scale: float) -> NetworkStats:
+    """`start[tour]` is the price of track to each landmark before the tour. `scale` is a factor on `joining`."""
+    price_to, head, twin = arrays.price_to, graph.head, graph.twin
     tours, stops = paths.stop_at.shape
     landmarks = start.shape[1]
     joining, remoteness = np.zeros((tours, stops + 1)), np.zeros((tours, stops + 1))
-    costs_to, gap = np.zeros((tours, stops + 1, landmarks), np.int32), np.empty(len(between), np.int32)
+    costs_to = np.zeros((tours, stops + 1, landmarks), np.int32)
     for tour in range(tours):
         built = 0
         for stop in range(stops + 1 if paths.stop_at[tour, 0] >= 0 else 0):
@@ -69,7 +79,7 @@ def _network_stats(
             total = 0
             for landmark in range(landmarks):
                 total += cost_to[landmark]
-            joining[tour, stop], remoteness[tour, stop] = _joining(cost_to, between, needed, gap), total / landmarks
+            joining[tour, stop], remoteness[tour, stop] = scale * joining_price(arrays, cost_to), total / landmarks
     return NetworkStats(joining, remoteness, costs_to)
 
 
@@ -77,14 +87,14 @@ class Landmarks:
     """Distances on an empty board to the landmarks, which are the majors and up to 96 of the other cities."""
 
     def __init__(self, graph: Graph) -> None:
-        self._graph = graph
         towns = [index for index in range(len(graph.cities)) if index not in graph.majors]
         self.landmarks = graph.majors + towns[:: len(towns) // _MAX_TOWNS + 1]
         centres = graph.arcs.centre
         tables = DistanceTable(graph, graph.best_price, graph.best_price, 0, max_rows=len(self.landmarks))
         cheapest = tables.rows_for(self.landmarks).to(np.array(self.landmarks))
         self._price_to = np.ascontiguousarray(prices(cheapest).T, np.int32)
-        self._between = self._price_to[centres[graph.majors], : len(graph.majors)].copy()
+        between, needed = self._price_to[centres[graph.majors], : len(graph.majors)], graph.board.rules.majors_to_win
+        self.arrays = LandmarkArrays(np.array(self.landmarks, np.int32), self._price_to, between.copy(), needed)
         self.landmark_of = self._price_to[centres].argmin(axis=1).astype(np.int32)
         """For each city, its nearest landmark."""
         self.steps = steps(cheapest[:, centres[self.landmarks]]).T.astype(np.float64, order="C")
@@ -104,12 +114,7 @@ class Landmarks:
         return nearest
 
     def joining(self, cost_to: Ints) -> int:
-        needed = self._graph.board.rules.majors_to_win
-        return _joining(cost_to, self._between, needed, np.empty(len(self._between), np.int32))
-
-    def network_stats(self, start: Ints, paths: TourPaths) -> NetworkStats:
-        arcs, needed = self._graph.arcs, self._graph.board.rules.majors_to_win
-        return _network_stats(self._price_to, self._between, needed, arcs.head, arcs.twin, start, paths)
+        return joining_price(self.arrays, cost_to)
 
 
 landmarks_of = lru_cache(maxsize=8)(Landmarks)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agent.core.astar import TourPaths
-from crayonrails.graph.arrays import Flags, Floats, Ints
+from crayonrails.graph.arrays import Flags, Floats, Ints, Longs
 from crayonrails.graph.jit import inlined, kernel
 
 NEVER = np.inf
@@ -41,8 +41,7 @@ class TurnState(NamedTuple):
 
     @property
     def now(self) -> float:
-        """When the train can next move, in turns from the start of this turn."""
-        return 1 - self.steps_left * (1 + self.half_rate) / self.speed + self.idle_turns
+        return start_time(self)
 
 
 class ArcConditions(NamedTuple):
@@ -81,10 +80,18 @@ class Forecast(NamedTuple):
     """The number of turns, including this one, until the last stop is served and `extra` is spent."""
     spent_now: Ints
     """The price of the track that is built in this turn."""
+    at_delivery: Longs
+    """At the first delivery: the turns passed, the steps left, `half_rate`, `rent_paid` and the sections built."""
+
+
+@kernel
+def start_time(turn: TurnState) -> float:
+    """When the train can next move, in turns from the start of this turn."""
+    return 1 - turn.steps_left * (1 + turn.half_rate) / turn.speed + turn.idle_turns
 
 
 @inlined
-def _credit(start: TurnState, debt: int) -> int:
+def credit_left(start: TurnState, debt: int) -> int:
     return max(start.loan_limit - (debt + 1) // 2, 0)
 
 
@@ -117,6 +124,7 @@ def simulate_tours(
     reached = np.full((tours, stops), NEVER)
     cost = np.zeros((tours, stops), np.int32)
     finished, spent_now = np.zeros(tours, np.int32), np.zeros(tours, np.int32)
+    at_delivery = np.full((tours, 5), -1)
     for tour in range(tours):
         arcs, needs, sections = paths.arcs[tour], paths.needs[tour], paths.sections[tour]
         stop_at, payout = paths.stop_at[tour], at_stops.payout[tour]
@@ -141,6 +149,9 @@ def simulate_tours(
                         outlay += price[sections[priced]]
                         priced += 1
                     cost[tour, stop] = outlay
+                    if payout[stop] >= 0 and at_delivery[tour, 0] < 0:
+                        at = at_delivery[tour]
+                        at[0], at[1], at[2], at[3], at[4] = turn, steps, half_rate, paid, built
                     stop += 1
                     continue
                 arc = arcs[taken]
@@ -155,7 +166,7 @@ def simulate_tours(
                     break
                 if owner[arc] >= 0 and not paid >> owner[arc] & 1:
                     held = _sum_over(flood_reserve, arcs, taken, stop_at[_next_delivery(payout, stop)])
-                    if cash + _credit(start, debt) - held < start.rent:
+                    if cash + credit_left(start, debt) - held < start.rent:
                         break
                     loan = max(start.rent - cash, 0)
                     cash, debt, outlay = cash + loan - start.rent, debt + 2 * loan, outlay + loan + start.rent
@@ -176,13 +187,13 @@ def simulate_tours(
                     rented += 1
             reserve += rented // start.speed * start.rent
             held = _sum_over(flood_reserve, arcs, taken, stop_at[due])
-            if held > cash + _credit(start, debt):
+            if held > cash + credit_left(start, debt):
                 break
             held += detour_reserve if turn else 0
             while built < total_sections:
                 arc = sections[built]
                 is_due = built < paths.stop_needs[tour, due]
-                spare = cash + _credit(start, debt) - held if is_due else cash - reserve - held
+                spare = cash + credit_left(start, debt) - held if is_due else cash - reserve - held
                 if price[arc] > min(budget, spare) or exits_major[arc] > exits or event_turns[arc, BUILDING] > turn:
                     break
                 loan = max(price[arc] - cash, 0)
@@ -203,4 +214,4 @@ def simulate_tours(
         if stop < stops:
             reached[tour, :] = NEVER
         finished[tour] = turn + 1 + max(unspent - budget + start.full_budget - 1, 0) // start.full_budget
-    return Forecast(reached, cost, finished, spent_now)
+    return Forecast(reached, cost, finished, spent_now, at_delivery)

@@ -1,10 +1,13 @@
 """The learned value function: a small neural network from `FEATURES` to the turns that are still needed to win."""
 
+from typing import NamedTuple
+
 import numpy as np
 from msgspec import Struct
 
 from agent.core.features import FEATURES
-from crayonrails.graph.arrays import Floats
+from crayonrails.graph.arrays import Floats, Longs
+from crayonrails.graph.jit import kernel
 
 _RANGE_MARGIN = 0.15
 
@@ -43,24 +46,58 @@ class ValueWeights(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("the sizes of the layers do not fit together")
 
 
+class ValueArrays(NamedTuple):
+    """The network for this release's features. Networks of any shape have the same type, and so the same kernel."""
+
+    lows: Floats
+    highs: Floats
+    direct: Floats
+    widths: Longs
+    """The number of inputs, and then of each layer's units."""
+    parameters: Floats
+    """For each layer in turn, its biases and then its weights from each input."""
+
+
+@kernel
+def turns_left(value: ValueArrays, features: Floats) -> Floats:
+    """The estimate for each row of `features`."""
+    widths = value.widths
+    inputs, sums, turns = np.empty(widths.max()), np.empty(widths.max()), np.zeros(len(features))
+    for row in range(len(features)):
+        for column in range(widths[0]):
+            inputs[column] = min(max(features[row, column], value.lows[column]), value.highs[column])
+            turns[row] += features[row, column] * value.direct[column]
+        start = 0
+        for layer in range(1, len(widths)):
+            units = widths[layer]
+            for unit in range(units):
+                sums[unit] = value.parameters[start + unit]
+            for column in range(widths[layer - 1]):
+                start += units
+                weights, signal = value.parameters[start : start + units], inputs[column]
+                for unit in range(units):
+                    sums[unit] += signal * weights[unit]
+            start += units
+            for unit in range(units):
+                inputs[unit] = 1 - 2 / (np.exp(2 * sums[unit]) + 1)  # This is tanh, and faster than the library's.
+        turns[row] += sums[0]
+    return turns
+
+
 class ValueNetwork:
     def __init__(self, weights: ValueWeights) -> None:
         # This maps the file's features on to this release's. A feature that the file lacks gets no weight.
         selection = (np.array(weights.features)[:, None] == FEATURES).astype(float)
-        self._lows, self._highs, self._direct = np.array([weights.lows, weights.highs, weights.direct]) @ selection
-        (first, biases), *rest = ((np.array(layer.weights), np.array(layer.biases)) for layer in weights.layers)
-        self._layers = [(selection.T @ first, biases), *rest]
+        lows, highs, direct = np.array([weights.lows, weights.highs, weights.direct]) @ selection
+        layers = [np.array([layer.biases, *layer.weights], float) for layer in weights.layers]
+        layers[0] = np.vstack((layers[0][0], selection.T @ layers[0][1:]))
+        widths = np.array([len(FEATURES), *(layer.shape[1] for layer in layers)], np.int64)
+        self.arrays = ValueArrays(lows, highs, direct, widths, np.concatenate(layers, axis=None))
 
     def has_seen(self, leading: Floats) -> bool:
         """Whether these values of the first few features lie within the range of training, or close to it."""
-        lows, highs = self._lows[: len(leading)], self._highs[: len(leading)]
+        lows, highs = self.arrays.lows[: len(leading)], self.arrays.highs[: len(leading)]
         return bool(((leading >= lows * (1 - _RANGE_MARGIN)) & (leading <= highs * (1 + _RANGE_MARGIN))).all())
 
     def turns_left(self, features: Floats) -> Floats:
-        """The estimate for each row of `features`."""
-        activations = np.minimum(np.maximum(features, self._lows), self._highs)
-        for weights, biases in self._layers[:-1]:
-            activations = np.tanh(activations @ weights + biases)
-        weights, biases = self._layers[-1]
-        turns: Floats = activations @ weights[:, 0] + biases + features @ self._direct
-        return turns
+        return turns_left(self.arrays, features)

@@ -9,7 +9,8 @@ from msgspec.structs import force_setattr
 from agent.htn.executor import htn_policy
 from agent.parts.knowledge import LearnedValue
 from agent.parts.part import Assembly, Part
-from agent.search.lookahead import LookAhead
+from agent.search.arrays import load_rollout_kernels
+from agent.search.lookahead import LookAhead, breadth_for
 from agent.tours.evaluator import TourEvaluator
 from agent.tours.one_card import OneCard
 from agent.tours.planner import TourPlanner
@@ -63,11 +64,16 @@ class LookingAhead(Tours, frozen=True):
 
     needs = (LearnedValue,)
 
+    def warm_up(self) -> None:
+        load_rollout_kernels()
+
     def fit(self, assembly: Assembly) -> None:
-        if not assembly.scores_turns:
+        if assembly.value is None or breadth_for(assembly.graph) < 2:
             super().fit(assembly)
             return
         settings = self.settings(assembly, **_THOROUGH)
         budget = USUAL_BUDGET if assembly.budget == OWN_BUDGET else assembly.budget
         evaluator, policy = TourEvaluator(assembly.router), partial(htn_policy, assembly.spare_loads)
-        assembly.chooser = LookAhead(evaluator, settings, assembly.make_scorer, policy, budget, assembly.rng)
+        assembly.chooser = LookAhead(
+            evaluator, settings, assembly.make_scorer, assembly.value, policy, budget, assembly.rng
+        )

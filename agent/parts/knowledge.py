@@ -22,7 +22,7 @@ class LearnedValue(Part, frozen=True):
 
     def fit(self, assembly: Assembly) -> None:
         if value := next((value for value in _values() if is_in_training_range(value, assembly.graph)), None):
-            assembly.make_scorer, assembly.scores_turns = partial(ValueScorer, value), True
+            assembly.make_scorer, assembly.value = partial(ValueScorer, value), value
             assembly.settings = VALUE_SETTINGS
 
 

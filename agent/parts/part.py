@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from agent.core.value import ValueNetwork
 from agent.routing.router import Router
 from agent.tours.chooser import Chooser
 from agent.tours.scorer import Scorer, ScorerFactory
@@ -30,13 +31,18 @@ class Assembly:
     budget: Budget
     router: Router = field(init=False)
     make_scorer: ScorerFactory = Scorer
-    scores_turns: bool = False
-    """Whether the scorer counts in turns. Otherwise it counts in millions."""
+    value: ValueNetwork | None = None
+    """The learned value behind the scorer, if there is one."""
     settings: TourSettings = field(default_factory=TourSettings)
     """The settings that suit the scorer."""
     spare_loads: SpareLoads | None = None
     """With None, spare room stays empty."""
     chooser: Chooser = field(init=False)
+
+    @property
+    def scores_turns(self) -> bool:
+        """Whether the scorer counts in turns. Otherwise it counts in millions."""
+        return self.value is not None
 
     @property
     def graph(self) -> Graph:

@@ -75,7 +75,7 @@ class LegRouter(Router, ABC):
         # Tours that begin alike share those legs.
         legs: dict[tuple[int, ...], Ints | None] = {}
         for tour, (node, stops) in enumerate(zip(origins.tolist(), cities.tolist(), strict=True)):
-            astar.reset_planned(costs, self._scratch)
+            astar.reset_planned(costs, self.workspace)
             arcs, needs, sections = out.arcs[tour], out.needs[tour], out.sections[tour]
             so_far: tuple[int, ...] = (node,)
             taken = built = 0
@@ -89,7 +89,7 @@ class LegRouter(Router, ABC):
                         out.stop_at[tour] = -1
                         break
                     arcs[taken : taken + len(leg)] = leg
-                    built = astar.add_planned(board, costs, self._scratch, leg, needs[taken:], sections, built)
+                    built = astar.add_planned(board, costs, self.workspace, leg, needs[taken:], sections, built)
                     taken, node = taken + len(leg), int(board.head[leg[-1]])
                 out.stop_at[tour, stop], out.stop_needs[tour, stop] = taken, built
         return out

@@ -31,7 +31,7 @@ class Router:
         self._heuristic = heuristic
         graph = network.graph
         nodes, arcs = len(graph.mileposts), len(graph.tail)
-        self._scratch = Workspace(
+        self.workspace = Workspace(
             labels=np.zeros((astar.LAYERS, nodes, 4), np.int32),
             heap=np.empty(astar.LAYERS * (arcs + nodes) + 1, np.int64),
             wanted=np.zeros(len(graph.sites), bool),
@@ -42,9 +42,13 @@ class Router:
         )
         self._path = np.empty(min(2 * nodes, _MAX_ARCS), np.int32)
         self._buffers = np.empty((3, 0, min(6 * nodes, _MAX_ARCS)), np.int32)
+        self.spare_rows = np.empty((0, nodes), np.int64)
+        """Room for a distance table, which the forks share."""
 
     def fork(self) -> "Router":
         """Returns a router on a fork of the network. The two share working memory, so keep them in one thread."""
+        if not len(self.spare_rows):
+            self.spare_rows = np.empty((len(self.network.graph.cities), self.spare_rows.shape[1]), np.int64)
         other = copy(self)
         other.network = self.network.fork()
         return other
@@ -56,7 +60,7 @@ class Router:
         chosen = PORTFOLIO[heuristic]
         rows = [city] * chosen.reads_table + [then] * (then >= 0)
         network.distances.rows_for(rows)
-        astar.reset_planned(network.costs, self._scratch)
+        astar.reset_planned(network.costs, self.workspace)
         return self._search(network.costs, sources, [city], chosen.formula, chosen.scale(network), then)
 
     def route_tours(self, costs: EdgeCosts, origins: Ints, behind: int, cities: Ints, steer: bool) -> TourPaths:
@@ -65,13 +69,13 @@ class Router:
         formulas, scales = self._heuristics(origins, cities, steer)
         table = network.distances.rows_for(set(cities.ravel().tolist()) - {-1})
         astar.route_tours(
-            network.graph.arcs, costs, self._scratch, origins, behind, cities, formulas, scales, table, steer, out
+            network.graph.arcs, costs, self.workspace, origins, behind, cities, formulas, scales, table, steer, out
         )
         return out
 
     def join(self, root: int, cities: Sequence[int], count: int, planned: Ints) -> Ints | None:
         """Returns sections that join the nearest `count` of `cities` to the city `root`, once `planned` is built."""
-        graph, scratch = self.network.graph, self._scratch
+        graph, scratch = self.network.graph, self.workspace
         owner = self.network.costs.owner
         weight = np.where(owner == OPEN, WEIGHT_OF_A_MILLION * graph.best_price, 0).astype(np.int32)
         costs = self.network.costs._replace(weight=weight, step_weight=0, rent_weight=-1)
@@ -104,10 +108,14 @@ class Router:
                 formulas[tour, leg.stop], scales[tour, leg.stop] = chosen.formula, chosen.scale(network)
         return formulas, scales
 
+    def path_buffers(self, tours: int) -> Ints:
+        """Room for the `arcs`, `needs` and `sections` of this many tours."""
+        if self._buffers.shape[1] < tours:
+            self._buffers = np.empty((3, tours, self._buffers.shape[2]), np.int32)
+        return self._buffers
+
     def _empty_paths(self, cities: Ints) -> TourPaths:
-        if self._buffers.shape[1] < len(cities):
-            self._buffers = np.empty((3, len(cities), self._buffers.shape[2]), np.int32)
-        arcs, needs, sections = self._buffers
+        arcs, needs, sections = self.path_buffers(len(cities))
         return TourPaths(arcs, needs, sections, np.empty_like(cities), np.empty_like(cities))
 
     def _network_nodes(self) -> Ints:
@@ -118,7 +126,7 @@ class Router:
     def _search(
         self, costs: EdgeCosts, sources: Ints, goals: list[int], formula: int, scale: float, then: int, behind: int = -1
     ) -> SearchResult | None:
-        scratch, network = self._scratch, self.network
+        scratch, network = self.workspace, self.network
         for goal in goals:
             scratch.wanted[goal] = True
         scratch.counters[astar.EXPANDED] = 0

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agent.search.rollout import Rollout
-from crayonrails.boardfile import Card
-from crayonrails.graph.arrays import Floats
+from crayonrails.graph.arrays import Floats, Ints
 
 
 class DepthPrior(NamedTuple):
@@ -32,7 +31,7 @@ _CONFIDENCE = 2.0
 
 
 def race(
-    rollouts: Sequence[Rollout], initial: Floats, deals: Iterator[Sequence[Card]], may_go_on: Callable[[], bool]
+    rollouts: Sequence[Rollout], initial: Floats, deals: Iterator[Ints], may_go_on: Callable[[], bool]
 ) -> list[tuple[int, float]]:
     """Returns each rollout's index and the turns by which it trails, with the best first.
 

@@ -1,15 +1,21 @@
-"""A rollout plays a plan forward through a policy and the referee, while the rivals only pass."""
+"""A rollout plays a plan forward while the rivals only pass.
+
+Up to the first new card it goes through a policy and the referee, once. Each sample from there runs in the kernels.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from agent.core.state import game_lengths
+from agent.core.value import ValueNetwork
+from agent.search.arrays import to_arrays
 from agent.tours.chooser import NOTHING_FUNDED
 from agent.tours.evaluator import TourEvaluator
 from agent.tours.plan import Plan
 from agent.tours.planner import TourPlanner
 from agent.tours.settings import TourSettings
 from crayonrails import Action, EndTurn, View
-from crayonrails.boardfile import Card
+from crayonrails.graph.arrays import Floats, Ints
 from crayonrails.referee.game import apply
 from crayonrails.rules import HAND_SIZE, SPENDING_LIMIT
 
@@ -25,9 +31,13 @@ class RolloutConfig:
     """How rollouts are played, and how much work they have done."""
 
     settings: TourSettings
+    """For any plan that the policy must make before the first new card."""
+    value: ValueNetwork
     make_policy: PolicyFactory
+    kept_tours: int
+    """The tours that are evaluated after each new card."""
     work: float = 0
-    """The positions valued. Other steps are counted in the same unit, by the time that they take."""
+    """The positions valued, with one more for each rollout that is begun."""
 
 
 class _ScriptedPlanner(TourPlanner):
@@ -61,23 +71,15 @@ class Rollout:
         self._planner = scripted
         self._view = View(view.board, view.position.copy(), view.track.copy(), view.seat)
         self._won_in = self._play(list(first))
+        if self._won_in is None:
+            self._model, self.state = to_arrays(scripted, self._view, config.value, config.kept_tours)
 
-    def lengths(self, cards: Sequence[Card], depth: int) -> list[float]:
-        """Estimates the game's length in turns after each of `depth` more draws, if `cards` are drawn next."""
+    def lengths(self, deal: Ints, depth: int) -> Sequence[float] | Floats:
+        """Estimates the game's length in turns after each of `depth` more draws from `deal`, which is encoded cards."""
         if self._won_in is not None:
             return [self._won_in] * depth
-        view = View(self._view.board, self._view.position.copy(), self._view.track, self._view.seat)
-        drawn = HAND_SIZE - len(view.hand)
-        view.me.hand += tuple(cards[:drawn])
-        best = self._planner.options(view, 1)[0]
-        self._config.work += 1 if view.me.at else 2
-        length = view.position.round - 1 - best.score
-        if depth == 1 or view.position.ending:
-            return [length] * depth
-        return [
-            length,
-            *Rollout(self._config, self._planner, view, best.plan).lengths(cards[HAND_SIZE:], depth - 1),
-        ]
+        self._config.work += depth if self._view.me.at else depth + 2  # Tours from every major are tried.
+        return game_lengths(self._model, self.state, deal, depth)
 
     def _play(self, first: list[Action]) -> int | None:
         """Plays to the next card. Returns the turn on which the goal is met, if that needs no new card."""
@@ -91,7 +93,7 @@ class Rollout:
                 return played
             while position.turn.seat != view.seat and not position.ending:
                 apply(view, position.turn.seat, EndTurn())
-        self._config.work += 0.6 * (1 + position.round - first_round)
+        self._config.work += 1
         planner.observe(view)
         planner.evaluator.network.sync(view)
         if (last := planner.winning_plan(view)) is None:

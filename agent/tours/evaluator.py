@@ -84,7 +84,7 @@ class TourEvaluator:
         graph, me = self.graph, view.me
         behind = graph.land_arc(me.came_from, me.at) if me.came_from and me.at else -1
         cities = hauls.stop_city[tours]
-        paths = self.router.route_tours(self._costs_for(view, style), origins, behind, cities, style.steer)
+        paths = self.router.route_tours(self.costs_for(view, style), origins, behind, cities, style.steer)
         stops = StopArrays(hauls.stop_payout[tours], hazards.strikes(graph, view)[cities])
         begin = np.zeros(len(tours), np.int32) if me.at else paths.stop_at[:, 0].copy()
         forecast = simulate_tours(self.conditions(view), paths, stops, begin, np.zeros_like(begin), turn_state(view))
@@ -189,7 +189,7 @@ class TourEvaluator:
         count = max(needed - 1, min(needed, not touched, len(graph.majors) - 1))
         return self.router.join(root, [major for major in graph.majors if major != root], count, planned)
 
-    def _costs_for(self, view: View, style: RouteStyle) -> EdgeCosts:
+    def costs_for(self, view: View, style: RouteStyle) -> EdgeCosts:
         costs = self.network.costs
         if self.last_resort:
             price = np.where(costs.owner == OPEN, self.graph.best_price, 0)

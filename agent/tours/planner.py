@@ -6,11 +6,12 @@ from itertools import takewhile
 
 import numpy as np
 
+from agent.core.hand import shortlist
 from agent.core.timeline import NEVER
 from agent.tours.chooser import MAX_DISCARDS, NOTHING_FUNDED, OPTIONS_SHOWN, WORKING_CASH, Chooser, better_train
 from agent.tours.endgame import quickest_win, win_sooner
 from agent.tours.evaluator import TourBatch, TourEvaluator, build_phase_state, turn_state, upgraded_state
-from agent.tours.hauls import HandDistances, Hauls
+from agent.tours.hauls import Hauls
 from agent.tours.plan import Option, Plan
 from agent.tours.scorer import DecisionContext, Scorer, ScorerFactory, Scores
 from agent.tours.settings import THRIFTY, TourSettings
@@ -50,13 +51,16 @@ class TourPlanner(Chooser):
         """Returns the options with the best first. `choose_tour` takes the first."""
         return self.options(view, OPTIONS_SHOWN if self.explains else 1)
 
+    def decision(self, view: View) -> tuple[Hauls, DecisionContext]:
+        evaluator, discards = self.evaluator, self.cards_discarded // HAND_SIZE
+        hauls = Hauls(evaluator.graph, view)
+        hand = hauls.with_distances(evaluator.network, evaluator.origins(view))
+        return hauls, DecisionContext(evaluator, self.settings, view, hand, self.deliveries, discards)
+
     def options(self, view: View, breadth: int) -> list[Option]:
         """Returns up to `breadth` tours that begin differently, and the discard if allowed, with the best first."""
-        evaluator = self.evaluator
-        hauls = Hauls(evaluator.graph, view)
-        discards = self.cards_discarded // HAND_SIZE
-        distances = HandDistances(evaluator.network, view, hauls, evaluator.origins(view))
-        scorer = self.make_scorer(DecisionContext(evaluator, self.settings, view, distances, self.deliveries, discards))
+        evaluator, (hauls, decision) = self.evaluator, self.decision(view)
+        scorer = self.make_scorer(decision)
         discard_score, discard_features = scorer.discard_worth()
         found = self._tours(hauls, scorer, breadth)
         if not found or (view.me.cash < SPENDING_LIMIT and all(option.score < discard_score for option in found)):
@@ -111,8 +115,8 @@ class TourPlanner(Chooser):
         return bool(turns <= _MAX_WAIT + discards)
 
     def _tours(self, hauls: Hauls, scorer: Scorer, breadth: int) -> list[Option]:
-        evaluator, settings, view, distances = scorer.decision[:4]
-        tours, origins = distances.shortlist(scorer.score_params(), settings.kept_tours, settings.kept_winners)
+        evaluator, settings, view, hand = scorer.decision[:4]
+        tours, origins = shortlist(hand, scorer.score_params(), settings.kept_tours, settings.kept_winners)
         batch = evaluator.evaluate(view, hauls, tours, origins)
         scores = scorer.scores(batch)
         found = list(self._best(batch, scorer, scores, breadth))

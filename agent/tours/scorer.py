@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from agent.core.enumeration import ScoreParams
-from agent.core.landmarks import NetworkStats
+from agent.core.hand import HandArrays
+from agent.core.landmarks import NetworkStats, network_stats
 from agent.tours.evaluator import TourBatch, TourEvaluator, turn_state
-from agent.tours.hauls import HandDistances
 from agent.tours.plan import Plan
 from agent.tours.progress import GoalProgress
 from agent.tours.settings import TourSettings
@@ -29,7 +29,7 @@ class DecisionContext(NamedTuple):
     evaluator: TourEvaluator
     settings: TourSettings
     view: View
-    distances: HandDistances
+    hand: HandArrays
     deliveries: int
     discards: int
     """The hands discarded since the last delivery."""
@@ -80,10 +80,14 @@ class Scorer:
             to_win=float(self.cash_needed - WIN_MARGIN),
         )
 
-    def network_stats(self, batch: TourBatch) -> NetworkStats:
-        if not self.goal.has_track:
-            return self.landmarks.network_stats(self.landmarks.from_each(batch.origins), batch.paths)
-        return self.landmarks.network_stats(self.goal.cost_to[None].repeat(len(batch.tours), axis=0), batch.paths)
+    def network_stats(self, batch: TourBatch, joining_scale: float = 1.0) -> NetworkStats:
+        goal, graph = self.goal, self.decision.evaluator.graph
+        start = (
+            goal.cost_to[None].repeat(len(batch.tours), 0)
+            if goal.has_track
+            else goal.landmarks.from_each(batch.origins)
+        )
+        return network_stats(graph.arcs, goal.landmarks.arrays, start, batch.paths, joining_scale)
 
     def scores(self, batch: TourBatch) -> Scores:
         settings, funded, payout = self.decision.settings, batch.funded, batch.stop_arrays.payout

@@ -1,19 +1,15 @@
 """Scores a tour by the learned value. The score is minus the turns until the win, from the start of this turn."""
 
-from typing import Any
-
 import numpy as np
 
 from agent.core.demand import DemandModel, demand_model_of
-from agent.core.features import FEATURES, HandArrays, next_card_features, tour_features
+from agent.core.features import CROWDING, FEATURES, discard_features, tour_features
 from agent.core.value import ValueNetwork
 from agent.tours.evaluator import TourBatch
 from agent.tours.scorer import DecisionContext, Scorer, Scores
 from agent.tours.trains import upgrade_path
 from crayonrails.graph.arrays import Floats, Graph
 from crayonrails.rules import Train
-
-_COLUMN = {name: index for index, name in enumerate(FEATURES)}
 
 
 def is_in_training_range(value: ValueNetwork, graph: Graph) -> bool:
@@ -36,49 +32,31 @@ class ValueScorer(Scorer):
         self._value = value
         view = decision.view
         self._model = model = demand_model_of(decision.evaluator.graph)
-        self._common = np.zeros(len(FEATURES))
+        self.common = np.zeros(len(FEATURES))
+        """The features that all options share."""
         known = *_board_features(model, view.train), model.usual_prospect, self.turn.idle_turns, view.me.at is None
-        self._common[: len(known)] = known
+        self.common[: len(known)] = known
         rival_nodes = decision.evaluator.network.rival_nodes
-        self._common[_COLUMN["crowding"]] = np.count_nonzero(rival_nodes) / len(rival_nodes)
-        self._loads = np.array([model.good_index[good] for good in view.me.loads], np.int32)
+        self.common[CROWDING] = np.count_nonzero(rival_nodes) / len(rival_nodes)
 
     def scores(self, batch: TourBatch) -> Scores:
-        distances, hauls, model = self.decision.distances, batch.hauls, self._model
-        stats = self.network_stats(batch)
-        stats.joining[:] *= self.joining_scale
-        goods = np.array([model.good_index[good] for good in hauls.goods], np.int32)
-        matrices = distances.hauls, distances.steps, distances.price
-        money = self.decision.view.me.cash, self.to_earn
-        hand = HandArrays(*matrices, hauls.stop_city, hauls.stop_payout, goods, self._loads, *money)
-        tours, paths, forecast = batch.tours, batch.paths, batch.forecast
-        features, first_reached = self._common[None].repeat(len(tours), axis=0), np.full(len(tours), np.inf)
-        tour_features(model.arrays, hand, tours, paths, batch.begin, forecast, stats, features, first_reached)
-        worth = -first_reached - self._value.turns_left(features) if self._value else super().scores(batch).worth
+        stats, count = self.network_stats(batch, self.joining_scale), len(batch.tours)
+        features, waits = self.common[None].repeat(count, axis=0), np.full(count, np.inf)
+        player = self._model.arrays, self.decision.hand, self.turn.cash, self.to_earn
+        tour_features(*player, batch.tours, batch.paths, batch.begin, batch.forecast, stats, features, waits)
+        worth = -waits - self._value.turns_left(features) if self._value else super().scores(batch).worth
         return Scores(worth, stats.joining[:, -1].round().astype(np.int32), features)
 
     def win_worth(self, turns: int) -> float:
         return -turns if self._value else super().win_worth(turns)
 
     def discard_worth(self) -> tuple[float, Floats | None]:
-        view, demand, graph = self.decision.view, self._model.arrays, self.decision.evaluator.graph
-        row, cash, acted = self._common.copy(), view.me.cash, view.position.turn.acted
-        majors = graph.arcs.centre[graph.majors]
+        view, graph, row = self.decision.view, self.decision.evaluator.graph, self.common.copy()
+        majors, acted = graph.arcs.centre[graph.majors], view.position.turn.acted
         cost_to = self.goal.cost_to if self.goal.has_track else self.landmarks.from_nodes(majors)
-        row[_COLUMN["discards"] : _COLUMN["haulage"]] = (
-            *(1, self.turn.now if acted else 0, self.cash_needed, min(cash, 80), max(25 - cash, 0)),
-            *(min(cash, 30), self.cash_needed - self.to_earn, cost_to.sum() / len(cost_to)),
-        )
-        here: Any = np.int32(-1)
-        if view.me.at:
-            here = demand.landmark_of[self.landmarks.nearest_city(graph.node[view.me.at])]
-        aboard = np.zeros(demand.load_worth.shape[1], bool)
-        aboard[self._loads] = True
-        next_card_features(demand, cost_to, here, here, aboard, float(min(cash, 80)), float(self.cash_needed), row)
-        centrality = demand.centrality[here] / self._model.mean_steps
-        row[_COLUMN["end_short"] : _COLUMN["crowding"]] = self.cash_needed, min(cash, 60), centrality
-        if view.city and self._common[_COLUMN["crowding"]]:
-            row[_COLUMN["astray"] :] = cost_to[here]
+        place = self.decision.hand.stock, graph.node[view.me.at] if view.me.at else -1, cost_to
+        money = self.turn.cash, self.to_earn, self.cash_needed - self.to_earn
+        discard_features(self._model.arrays, self.landmarks.arrays, *place, self.turn, acted, money, row)
         if self._value is None:
             return super().discard_worth()[0], row
         return -1 - acted - float(self._value.turns_left(row[None])[0]), row

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
+from agent.core.value import DenseLayer, ValueNetwork, ValueWeights
 from agent.routing.network import EdgeWeights, Network
 from agent.routing.router import Router
 from agent.tours.evaluator import TourEvaluator
@@ -16,13 +17,16 @@ from crayonrails.graph.jit import announcing_compilation
 from crayonrails.referee.game import Game, new_deck
 from crayonrails.view import View
 
+TOY_VALUE = ValueNetwork(ValueWeights(("cash",), [0], [1], [DenseLayer([[0]], [0])], [0]))
+
 
 @cache
 def load_kernels() -> None:
     load_router(lambda graph: Router(Network(graph, EdgeWeights())))
 
 
-def load_router(make_router: Callable[[Graph], Router]) -> None:
+def load_router(make_router: Callable[[Graph], Router]) -> tuple[TourPlanner, View]:
+    """Returns the planner and the view that it used."""
     demand = Demand("Coal", "East", 10)
     board = Board(
         BoardFile(
@@ -39,5 +43,7 @@ def load_router(make_router: Callable[[Graph], Router]) -> None:
     view = View(board, game.position, game.track, 0)
     with announcing_compilation():
         evaluator = TourEvaluator(make_router(Graph(board)))
-        TourPlanner(evaluator, TourSettings(), partial(ValueScorer, None)).choose_tour(view)
+        planner = TourPlanner(evaluator, TourSettings(), partial(ValueScorer, TOY_VALUE))
+        planner.choose_tour(view)
         evaluator.sections_to_join(view)
+    return planner, view

@@ -1,8 +1,8 @@
 """Tables of the distance from every milepost to each city, updated as the player lays track.
 
-They ignore rivals, so a distance is a lower bound, which A* can use as its heuristic. An entry is an int64 that packs
+They ignore rivals, so a distance is a lower bound for any route that rents no track. An entry is an int64 that packs
 the lightest path's weight, price in millions and steps, from the high bits down, so that one addition extends all
-three. It is `_UNREACHED` where there is no path.
+three. It is `UNREACHED` where there is no path.
 """
 
 from collections.abc import Collection
@@ -16,7 +16,7 @@ from crayonrails.graph.jit import kernel
 
 WEIGHT_SHIFT, PRICE_SHIFT = 40, 20
 FIELD_MASK = (1 << PRICE_SHIFT) - 1
-_UNREACHED = 1 << 60
+UNREACHED = 1 << 60
 _UNFILLED = -1
 _MAX_ROWS = 128
 """A hand names at most 54 cities, so this holds the last few hands. The oldest row makes room for a new one."""
@@ -37,7 +37,7 @@ class DistanceRows(NamedTuple):
 
 
 @kernel
-def _update_rows(
+def update_rows(
     first: Ints,
     head: Ints,
     twin: Ints,
@@ -64,7 +64,7 @@ def _update_rows(
         size = 0
         if known[city] == _UNFILLED:
             for node in range(nodes):
-                row[node] = _UNREACHED
+                row[node] = UNREACHED
                 if site[node] == city:
                     row[node], queue[size], queued[node] = 0, node, True
                     size += 1
@@ -77,7 +77,7 @@ def _update_rows(
         known[city] = len(lowered)
         limit = 0
         while size:
-            kept, nearest = 0, _UNREACHED
+            kept, nearest = 0, UNREACHED
             for index in range(size):
                 node = queue[index]
                 distance = row[node]
@@ -107,8 +107,8 @@ class DistanceTable:
         steps = graph.arcs.length.astype(np.int64)
         self._owned = step_weight * steps << WEIGHT_SHIFT | steps
         outbound = weight.astype(np.int64) << WEIGHT_SHIFT | price.astype(np.int64) << PRICE_SHIFT | steps
-        self._inbound = outbound[graph.arcs.twin]
-        self._band = 2 * int(np.median(weight)) << WEIGHT_SHIFT if len(weight) else 0
+        self.inbound = outbound[graph.arcs.twin]
+        self.band = 2 * int(np.median(weight)) << WEIGHT_SHIFT if len(weight) else 0
         self._lowered = np.empty(0, np.int32)
         self._parent: DistanceTable | None = None
         self._start_empty(min(max_rows, len(graph.cities)))
@@ -121,15 +121,17 @@ class DistanceTable:
         """The cities that have a row, the oldest first."""
 
     def fork(self) -> "DistanceTable":
-        """A copy that takes each row from this table on demand. It is valid until this table gains track."""
+        """A copy with room for every city, which takes its rows from this table. It is valid until this gains track."""
+        if len(self._table.rows) < len(self._graph.cities):
+            self._start_empty(len(self._graph.cities))
         child = copy(self)
-        child._parent, child._inbound = self, self._inbound.copy()
+        child._parent, child.inbound = self, self.inbound.copy()
         child._start_empty(len(self._table.rows))
         return child
 
     def add_own(self, arcs: Ints) -> None:
         """Makes these arcs the player's own track. `arcs` holds both directions of each new section."""
-        self._inbound[arcs] = self._owned[arcs]
+        self.inbound[arcs] = self._owned[arcs]
         self._lowered = np.concatenate((self._lowered, arcs))
 
     def rows_for(self, cities: Collection[int]) -> DistanceRows:
@@ -139,7 +141,7 @@ class DistanceTable:
             self._admit([city for city in stale if self._known[city] == _UNFILLED], cities)
             first, head, twin, _, _, site, *_ = self._graph.arcs
             wanted, lowered = np.array(list(stale), np.int32), self._lowered
-            _update_rows(first, head, twin, site, self._inbound, *self._table, wanted, self._known, lowered, self._band)
+            update_rows(first, head, twin, site, self.inbound, *self._table, wanted, self._known, lowered, self.band)
         return self._table
 
     def _admit(self, missing: list[int], in_use: Collection[int]) -> None:
@@ -158,7 +160,7 @@ class DistanceTable:
 
 def prices(entries: Longs) -> Longs:
     """Unpacks the price of each entry. It is `FIELD_MASK` where there is no path."""
-    return np.where(entries < _UNREACHED, entries >> PRICE_SHIFT & FIELD_MASK, FIELD_MASK)
+    return np.where(entries < UNREACHED, entries >> PRICE_SHIFT & FIELD_MASK, FIELD_MASK)
 
 
 def steps(entries: Longs) -> Longs:

@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
 
 from crayonrails.system.console import note
+
+as_int64: Any = np.int64
+"""Numba compiles a kernel again for each width of integer that it is given, so callers widen their arguments."""
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -60,8 +64,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_start(self, _: object) -> None:
         if not self.announced:
-            self.announced = True
-            note("Compiling the planner. This takes 10 to 20 seconds, once: the result is cached.")
+            _Announcer.announced = True
+            note("Compiling the planner. This takes 10 to 30 seconds, once: the result is cached.")
 
     def on_end(self, _: object) -> None:
         pass

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from agent.bots.stock import Champion, Plain, Swift
+from agent.core.hand import goods_of
 from agent.core.value import ValueNetwork, ValueWeights
 from agent.models.store import load_weights
 from agent.search.lookahead import LookAhead
@@ -45,8 +46,8 @@ def test_cards_that_have_been_seen_are_not_sampled():
     bot.prepare(AMERICA)
     bot.chooser.observe(view)
     deals = bot.chooser.deals(view)
-    sampled = {card for _ in range(200) for card in next(deals)}
-    assert sampled == {card for card in game.deck.pile if not isinstance(card, int)}
+    unseen = goods_of(graph_of(AMERICA)).encode(card for card in game.deck.pile if not isinstance(card, int))
+    assert {card.tobytes() for _ in range(200) for card in next(deals)} == {card.tobytes() for card in unseen}
 
 
 def test_the_value_is_used_only_on_boards_like_those_it_learned_on():

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from functools import partial
+from dataclasses import replace
 from itertools import islice
 from statistics import fmean
 from types import SimpleNamespace
@@ -11,20 +11,16 @@ import numpy as np
 import pytest
 
 from agent.bots.stock import Champion
-from agent.htn.executor import htn_policy
 from agent.search.race import race
-from agent.search.rollout import Rollout, RolloutConfig
-from agent.tours.spare_loads import SpareLoadsByPlace
+from agent.search.rollout import Rollout
 from crayonrails import load_board
 from crayonrails.bot import Budget
 from crayonrails.events import Drew
-from crayonrails.graph.arrays import graph_of
 from crayonrails.referee.game import Game, new_deck
 from tests.agent.seats import Seated, view_of
 from tests.staging import of_kind, snapshot
 
 AMERICA = load_board("north-america", {"events": False})
-POLICY = partial(htn_policy, SpareLoadsByPlace(graph_of(AMERICA)))
 
 
 def scripted(length, sampled=None):
@@ -112,30 +108,12 @@ def test_search_picks_options_that_do_better_on_other_cards():
         chooser, view = champion_at(after_deliveries(seed, 1 + seed % 4), samples=100)
         first, picked = chooser.options(view, 7)[0].plan, chooser.choose_tour(view)
         if identity(first) != identity(picked):
-            config, deals = RolloutConfig(chooser.settings, POLICY), list(islice(chooser.deals(view), 40))
+            config, deals = replace(chooser.config, kept_tours=24), list(islice(chooser.deals(view), 40))
             for turns, plan in ((without, first), (with_search, picked)):
                 rollout = Rollout(config, chooser, view, plan)
                 turns.append(fmean(rollout.lengths(cards, 1)[0] for cards in deals))
     assert len(without) >= 3
     assert fmean(with_search) < fmean(without) - 0.15
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_rollout_that_is_dealt_the_true_cards_ends_where_the_game_does(seed):
-    game = after_deliveries(seed, 2)
-    view = view_of(game, 0)
-    bot = Seated(game).bot
-    bot.chooser.evaluator.network.sync(view)
-    rollout = Rollout(RolloutConfig(bot.chooser.settings, POLICY), bot.chooser, view, None)
-    (estimate,) = rollout.lengths(game.deck.pile[::-1], 1)
-
-    news = []
-    while not of_kind(news, Drew):
-        news = game.apply(0, bot.act(view_of(game, 0, news)))
-    view = view_of(game, 0, news)
-    bot.chooser.observe(view)
-    bot.chooser.evaluator.network.sync(view)
-    assert estimate == pytest.approx(view.position.round - 1 - bot.chooser.options(view, 1)[0].score)
 
 
 def test_search_changes_neither_the_game_nor_the_view():

@@ -43,8 +43,8 @@ class RegionScorer(Scorer):
     def score_params(self) -> ScoreParams:
         return self._inner.score_params()
 
-    def network_stats(self, batch: TourBatch) -> NetworkStats:
-        return self._inner.network_stats(batch)
+    def network_stats(self, batch: TourBatch, joining_scale: float = 1.0) -> NetworkStats:
+        return self._inner.network_stats(batch, joining_scale)
 
     def win_worth(self, turns: int) -> float:
         return self._inner.win_worth(turns)

@@ -75,7 +75,7 @@ class _Sampler(Router):
     def _sample(self, costs: EdgeCosts, node: int, behind: int, cities: list[int], steer: bool) -> None:
         network, arcs = self.network, self.network.graph.arcs
         network.distances.rows_for(set(cities) - {-1})
-        astar.reset_planned(costs, self._scratch)
+        astar.reset_planned(costs, self.workspace)
         needs, sections = np.empty_like(self._path), np.empty_like(self._path)
         for leg in legs_of_tour(network, node, cities, steer):
             then = next((city for city in cities[leg.stop :] if steer and city not in (-1, leg.city)), -1)
@@ -86,7 +86,7 @@ class _Sampler(Router):
             features = [getattr(leg, name) for name in FEATURES]
             self._samples.append((features, [each.expanded for each in routes], [each.weight for each in routes]))
             path = routes[TABLE_COLUMN].arcs
-            astar.add_planned(arcs, costs, self._scratch, path, needs, sections, 0)
+            astar.add_planned(arcs, costs, self.workspace, path, needs, sections, 0)
             node, behind = int(arcs.head[path[-1]]), -1
 
 

@@ -6,18 +6,18 @@ import numpy as np
 
 from agent.core.demand import demand_model_of
 from agent.core.enumeration import CARD, DEMAND
+from agent.core.hand import shortlist
 from agent.papers.rulebook.levels import MISSION, ROUTE, TRAIN, OptionTable
 from agent.papers.rulebook.state_machine import TrainStateMachine
 from agent.tours.chooser import MAX_DISCARDS, Chooser, leaves_working_cash
 from agent.tours.evaluator import TourBatch, build_phase_state, upgraded_state
-from agent.tours.hauls import HandDistances, Hauls
 from agent.tours.plan import Plan
 from agent.tours.planner import TourPlanner
-from agent.tours.scorer import WIN_MARGIN, DecisionContext, Scorer
+from agent.tours.scorer import WIN_MARGIN, Scorer
 from agent.tours.settings import DIRECT, STEERED, THRIFTY, RouteStyle
 from agent.tours.trains import eventual_speed
 from crayonrails.graph.arrays import Floats
-from crayonrails.rules import HAND_SIZE, UPGRADE_PRICE
+from crayonrails.rules import UPGRADE_PRICE
 from crayonrails.view import View
 
 _TOURS_ROUTED = 14
@@ -39,14 +39,11 @@ class MissionOptions(NamedTuple):
 
 def mission_options(planner: TourPlanner, view: View, interrupted: bool) -> MissionOptions:
     """Offers each demand by itself, the best-scoring tours of several cards, and a discard. All leave working cash."""
-    evaluator = planner.evaluator
-    hauls = Hauls(evaluator.graph, view)
-    distances = HandDistances(evaluator.network, view, hauls, evaluator.origins(view))
-    discards = max(planner.cards_discarded, 0) // HAND_SIZE
-    context = DecisionContext(evaluator, planner.settings, view, distances, planner.deliveries, discards)
-    scorer = planner.make_scorer(context)
+    evaluator, (hauls, context) = planner.evaluator, planner.decision(view)
+    discards = max(context.discards, 0)
+    scorer = planner.make_scorer(context._replace(discards=discards))
     singles = hauls.one_at_a_time()
-    tours, origins = distances.shortlist(scorer.score_params(), _TOURS_ROUTED, _WINNERS_ROUTED)
+    tours, origins = shortlist(context.hand, scorer.score_params(), _TOURS_ROUTED, _WINNERS_ROUTED)
     several = tours[:, 2] >= 0
     tours = np.concatenate((singles, tours[several]))
     origins = np.concatenate((evaluator.nearest_origins(view, hauls.stop_city[singles[:, 0]]), origins[several]))
