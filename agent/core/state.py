@@ -32,7 +32,7 @@ _DISCARD, _WIN = -1, -2
 """The best option, where it is not the index of a tour to play on from."""
 
 
-class Model(NamedTuple):
+class RolloutModel(NamedTuple):
     """What stays the same through a rollout, and its working memory."""
 
     graph: Arcs
@@ -58,13 +58,13 @@ class Model(NamedTuple):
     band: int
     spare_table: DistanceRows
     known: Ints
-    """For each row of `spare_table`, how many of `State.laid` it reflects, or -1 before it is copied from `table`."""
+    """For each row of `spare_table`, how many of `PlayerState.laid` it reflects, or -1 before it is copied from `table`."""
     workspace: Workspace
     buffers: Ints
     """Room for `arcs`, `needs` and `sections` of `TourPaths`."""
 
 
-class State(NamedTuple):
+class PlayerState(NamedTuple):
     """A position just before a card is drawn. No kernel changes its arrays."""
 
     cards: Ints
@@ -104,7 +104,7 @@ class Candidates(NamedTuple):
 
 
 @kernel
-def _distances(model: Model, state: State, stop_city: Ints) -> DistanceRows:
+def _distances(model: RolloutModel, state: PlayerState, stop_city: Ints) -> DistanceRows:
     """Returns a table that is up to date for these cities."""
     if not len(state.laid):
         return model.table
@@ -125,7 +125,7 @@ def _distances(model: Model, state: State, stop_city: Ints) -> DistanceRows:
 
 @inlined
 def _evaluate(
-    model: Model, state: State, table: DistanceRows, hand: HandArrays, tours: Ints, origins: Ints
+    model: RolloutModel, state: PlayerState, table: DistanceRows, hand: HandArrays, tours: Ints, origins: Ints
 ) -> tuple[TourPaths, StopArrays, Ints, Forecast]:
     """Routes and simulates the tours, as `TourEvaluator.evaluate` does."""
     cities, at_stops = np.empty_like(tours), StopArrays(np.empty_like(tours), np.empty_like(tours))
@@ -146,7 +146,7 @@ def _evaluate(
 
 
 @inlined
-def _starting_rows(model: Model, state: State, origins: Ints) -> tuple[Ints, Floats]:
+def _starting_rows(model: RolloutModel, state: PlayerState, origins: Ints) -> tuple[Ints, Floats]:
     """Returns each tour's prices to the landmarks, and the shared features of each tour and of the discard."""
     cost_to = np.empty((len(origins), state.cost_to.shape[1]), np.int32)
     for tour in range(len(origins)):
@@ -164,7 +164,13 @@ def _starting_rows(model: Model, state: State, origins: Ints) -> tuple[Ints, Flo
 
 @inlined
 def _turns_to_win(
-    state: State, paths: TourPaths, at_stops: StopArrays, begin: Ints, forecast: Forecast, joining: Floats, to_earn: int
+    state: PlayerState,
+    paths: TourPaths,
+    at_stops: StopArrays,
+    begin: Ints,
+    forecast: Forecast,
+    joining: Floats,
+    to_earn: int,
 ) -> float:
     """The turns of the quickest tour that pays for both the goal and its estimate in `joining`, or NEVER."""
     extra, may_win, turns = np.empty(len(begin), np.int32), False, NEVER
@@ -183,7 +189,7 @@ def _turns_to_win(
 
 
 @kernel
-def candidates(model: Model, state: State, cards: Ints) -> Candidates:
+def candidates(model: RolloutModel, state: PlayerState, cards: Ints) -> Candidates:
     """Scores a full hand's most promising tours, and the discard, by the learned value."""
     graph, landmarks, demand, turn = model.graph, model.landmarks, model.demand, state.turn
     listed = list_hauls(graph, model.sources, cards, state.stock, state.node)
@@ -216,7 +222,9 @@ def candidates(model: Model, state: State, cards: Ints) -> Candidates:
 
 
 @inlined
-def _after_delivery(model: Model, state: State, cards: Ints, found: Candidates, first: int) -> tuple[Ints, Ints]:
+def _after_delivery(
+    model: RolloutModel, state: PlayerState, cards: Ints, found: Candidates, first: int
+) -> tuple[Ints, Ints]:
     """Returns the cards and the stock that are left after the best tour's stop `first`, which is a delivery."""
     hand, tour = found.hand, found.best
     codes, stock, kept = found.tours[tour], state.stock.copy(), np.empty_like(cards[1:])
@@ -244,7 +252,7 @@ def _copy_card(source: Ints, target: Ints) -> None:
 
 
 @inlined
-def _with_track(model: Model, state: State, sections: Ints) -> tuple[EdgeCosts, Ints, Longs, Ints]:
+def _with_track(model: RolloutModel, state: PlayerState, sections: Ints) -> tuple[EdgeCosts, Ints, Longs, Ints]:
     """Returns the state's `costs`, `cost_to`, `inbound` and `laid` once the sections are built."""
     graph, old = model.graph, state.costs
     if not len(sections):
@@ -272,7 +280,7 @@ def _with_track(model: Model, state: State, sections: Ints) -> tuple[EdgeCosts, 
 
 
 @kernel
-def advance(model: Model, state: State, cards: Ints, found: Candidates) -> State:
+def advance(model: RolloutModel, state: PlayerState, cards: Ints, found: Candidates) -> PlayerState:
     """Plays the best option up to its new card: the discard, or a tour's first delivery."""
     graph, turn, tour, hand = model.graph, state.turn, found.best, found.hand
     stock, node, behind, origins = state.stock, state.node, state.behind, state.origins
@@ -314,11 +322,11 @@ def advance(model: Model, state: State, cards: Ints, found: Candidates) -> State
     idle_turns = max(turn.idle_turns - elapsed, 0)
     turn = TurnState(*money, steps, may_operate, may_cross, half_rate, paid, *spending, idle_turns, speed, *turn[11:])
     player = kept, stock, capacity, turn, state.turns_played + elapsed, tour != _DISCARD, node, behind, origins
-    return State(*player, costs, conditions, strikes, cost_to, inbound, laid)
+    return PlayerState(*player, costs, conditions, strikes, cost_to, inbound, laid)
 
 
 @kernel
-def game_lengths(model: Model, state: State, deal: Ints, depth: int) -> Floats:
+def game_lengths(model: RolloutModel, state: PlayerState, deal: Ints, depth: int) -> Floats:
     """Estimates the game's length after each of `depth` draws. Each draw takes from the next three cards of `deal`."""
     lengths = np.empty(depth)
     model.known.fill(-1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from agent.core.demand import demand_model_of
 from agent.core.hand import goods_of
-from agent.core.state import Model, State, game_lengths
+from agent.core.state import PlayerState, RolloutModel, game_lengths
 from agent.core.value import ValueNetwork
 from agent.routing.network import EdgeWeights, Network
 from agent.routing.router import Router
@@ -24,7 +24,9 @@ from crayonrails.rules import UPGRADE_PRICE
 from crayonrails.view import View
 
 
-def to_arrays(planner: TourPlanner, view: View, value: ValueNetwork, kept_tours: int) -> tuple[Model, State]:
+def to_arrays(
+    planner: TourPlanner, view: View, value: ValueNetwork, kept_tours: int
+) -> tuple[RolloutModel, PlayerState]:
     """The planner's router must be a fork, which has room for every city's distances. The arrays share its memory."""
     evaluator, me = planner.evaluator, view.me
     graph, distances, goods = evaluator.graph, evaluator.network.distances, goods_of(evaluator.graph)
@@ -33,7 +35,7 @@ def to_arrays(planner: TourPlanner, view: View, value: ValueNetwork, kept_tours:
     scorer, origins = ValueScorer(value, decision), np.array(evaluator.origins(view), np.int32)
     path = upgrade_path(view.board, view.train)
     train, price = path[-1] if path else view.train, UPGRADE_PRICE * len(path)
-    model = Model(
+    model = RolloutModel(
         graph=graph.arcs,
         sources=goods.sources,
         landmarks=scorer.landmarks.arrays,
@@ -57,7 +59,7 @@ def to_arrays(planner: TourPlanner, view: View, value: ValueNetwork, kept_tours:
     cost_to = scorer.goal.cost_to[None]
     if not scorer.goal.has_track:
         cost_to = np.vstack((cost_to, scorer.landmarks.from_nodes(graph.arcs.centre[graph.majors])))
-    state = State(
+    state = PlayerState(
         cards=goods.encode(view.hand),
         stock=decision.hand.stock,
         capacity=view.train.loads,

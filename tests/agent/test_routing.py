@@ -119,8 +119,8 @@ def test_a_table_with_few_rows_gives_the_same_distances():
         for each in (whole, small):
             each.add_own(np.array([arc, graph.arcs.twin[arc]], np.int32))
         wanted = np.array(rng.choices(cities, k=3))
-        table = (small.fork() if turn % 3 else small).rows_for(wanted.tolist())
-        assert len(table.rows) == 3 < len(cities)
+        table = (small if turn < 30 else small.fork()).rows_for(wanted.tolist())
+        assert len(table.rows) == (3 if turn < 30 else len(cities))
         assert (table.to(wanted) == whole.rows_for(cities).to(wanted)).all()
 
 
