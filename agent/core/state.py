@@ -58,7 +58,7 @@ class RolloutModel(NamedTuple):
     band: int
     spare_table: DistanceRows
     known: Ints
-    """For each row of `spare_table`, how many of `PlayerState.laid` it reflects, or -1 before it is copied from `table`."""
+    """For each row of `spare_table`, how many arcs of `laid` it reflects, or -1 before it is copied from `table`."""
     workspace: Workspace
     buffers: Ints
     """Room for `arcs`, `needs` and `sections` of `TourPaths`."""
