@@ -25,15 +25,15 @@ class PluginGroup(Generic[T]):
             return {entry.name: entry for entry in entries}
         raise BadInput(f"no {self._kind} is installed; run `pip install .` in the project's folder")
 
-    @property
+    @cached_property
     def names(self) -> Names:
         return Names(self._kind, self.installed)
 
-    @property
+    @cached_property
     def installed(self) -> list[str]:
         return sorted(self._entries)
 
-    @property
+    @cached_property
     def packages(self) -> set[str]:
         return {entry.module.partition(".")[0] for entry in self._entries.values()}
 

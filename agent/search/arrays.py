@@ -32,7 +32,7 @@ def to_arrays(
     graph, distances, goods = evaluator.graph, evaluator.network.distances, goods_of(evaluator.graph)
     table = distances.rows_for(range(len(graph.cities)))
     _, decision = planner.decision(view)
-    scorer, origins = ValueScorer(value, decision), np.array(evaluator.origins(view), np.int32)
+    scorer, hand = ValueScorer(value, decision), decision.hand
     path = upgrade_path(view.board, view.train)
     train, price = path[-1] if path else view.train, UPGRADE_PRICE * len(path)
     model = RolloutModel(
@@ -61,14 +61,14 @@ def to_arrays(
         cost_to = np.vstack((cost_to, scorer.landmarks.from_nodes(graph.arcs.centre[graph.majors])))
     state = PlayerState(
         cards=goods.encode(view.hand),
-        stock=decision.hand.stock,
+        stock=hand.stock,
         capacity=view.train.loads,
         turn=scorer.turn,
         turns_played=view.position.round - 1,
         acted=view.position.turn.acted,
         node=graph.node[me.at] if me.at else -1,
-        behind=graph.land_arc(me.came_from, me.at) if me.came_from and me.at else -1,
-        origins=origins,
+        behind=evaluator.arc_behind(view),
+        origins=hand.nodes[hand.first_origin :],
         costs=evaluator.costs_for(view, DIRECT),
         conditions=evaluator.conditions(view),
         strike_turns=hazards.strikes(graph, view),

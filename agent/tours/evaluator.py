@@ -80,9 +80,14 @@ class TourEvaluator:
         centres: list[int] = graph.arcs.centre[touched[:1] if len(touched) else graph.majors].tolist()
         return centres
 
+    def arc_behind(self, view: View) -> int:
+        """Returns the arc that brought the train to its node, or -1."""
+        me = view.me
+        return self.graph.land_arc(me.came_from, me.at) if me.came_from and me.at else -1
+
     def evaluate(self, view: View, hauls: Hauls, tours: Ints, origins: Ints, style: RouteStyle = DIRECT) -> TourBatch:
         graph, me = self.graph, view.me
-        behind = graph.land_arc(me.came_from, me.at) if me.came_from and me.at else -1
+        behind = self.arc_behind(view)
         cities = hauls.stop_city[tours]
         paths = self.router.route_tours(self.costs_for(view, style), origins, behind, cities, style.steer)
         stops = StopArrays(hauls.stop_payout[tours], hazards.strikes(graph, view)[cities])
